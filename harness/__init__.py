@@ -1,0 +1,1 @@
+"""A benchmark for paraphrase identification in Bangla and English."""

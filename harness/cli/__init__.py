@@ -1,0 +1,35 @@
+"""The `harness` command. Each command is one thin file: parse, call the API, print."""
+
+import sys
+
+import typer
+
+from harness.cli import evaluate
+from harness.cli.output import log_to_stderr, printable
+from harness.errors import HarnessError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _group() -> None:
+    """A benchmark for paraphrase identification in Bangla and English."""
+
+
+app.command()(evaluate.evaluate)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    with log_to_stderr():
+        try:
+            app(arguments, prog_name="harness")
+        except HarnessError as error:
+            print(f"Error: {printable(str(error))}", file=sys.stderr)
+            sys.exit(1)
+        except OSError as error:
+            print(f"Error: {printable(str(error))}. Check that path and its disk.", file=sys.stderr)
+            sys.exit(1)

@@ -1,0 +1,64 @@
+"""Printing. Results go to stdout, all else to stderr, and users' text stays text."""
+
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.cells import cell_len
+
+
+def printable(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns that are never cut or wrapped, so they can be piped and pasted."""
+    lines = [[" ".join(str(cell).split()) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (c + " " * (width - cell_len(c)) for c, width in zip(line, widths, strict=True))
+        say("  ".join(cells).rstrip())
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.2f}"
+
+
+def span(interval: Sequence[float]) -> str:
+    return f"[{percent(interval[0])}, {percent(interval[1])}]"
+
+
+def metric_title(metric: str) -> str:
+    return metric.replace("_", " ").replace("f1", "F1").replace("mcc", "MCC")
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        return prefix + printable(record.getMessage())
+
+
+@contextmanager
+def log_to_stderr() -> Iterator[None]:
+    logger, handler = logging.getLogger("harness"), logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_Formatter())
+    level = logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)

@@ -1,0 +1,1 @@
+"""Task files to splits: pinned downloads, readers, splitting and text."""

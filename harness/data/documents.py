@@ -1,0 +1,115 @@
+"""Reading a user's file as text, JSON or YAML, within stated limits."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import yaml
+
+from harness.errors import HarnessError, quoted
+
+MEGABYTE = 1 << 20
+MAX_NESTING = 32
+MAX_YAML_BYTES = 4 * MEGABYTE
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            # A pipe has no size, so the read is bounded too.
+            too_large = path.stat().st_size > limit
+            content = b"" if too_large else stream.read(limit + 1)
+    except OSError as error:
+        raise HarnessError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if too_large or len(content) > limit:
+        raise HarnessError(
+            f"{path} is over the limit of {limit // MEGABYTE:,} MB. Check that it is the right "
+            "file, or divide it."
+        )
+    return content
+
+
+def decode(content: bytes, source: str) -> str:
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "utf_32"]
+    ).best()
+    if match is None:
+        raise HarnessError(f"{source} is not Unicode text. Save it as UTF-8.")
+    return str(match).lstrip("\ufeff")
+
+
+def parse_json(text: str, source: str) -> tuple[Any, list[str]]:
+    """The value, and the keys that one of its objects repeats."""
+    repeated: list[str] = []
+
+    def build(items: list[tuple[str, Any]]) -> dict[str, Any]:
+        built = dict(items)
+        if len(built) < len(items):
+            repeated.extend(key for key, n in Counter(key for key, _ in items).items() if n > 1)
+        return built
+
+    try:
+        value = json.loads(text, object_pairs_hook=build)
+    except json.JSONDecodeError as error:
+        raise HarnessError(
+            f"{source} is not valid JSON at line {error.lineno}, column {error.colno}: "
+            f"{error.msg}. Mend it there, or write it again with a JSON library."
+        ) from error
+    except RecursionError as error:
+        raise _too_deep(source) from error
+    except ValueError as error:
+        raise HarnessError(f"{source} holds a number too long to read. Remove it.") from error
+    _check_nesting(value, source)
+    return value, repeated
+
+
+def _check_nesting(value: Any, source: str) -> None:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        # Keyed by identity, because YAML aliases can reach one container a billion times.
+        containers = {id(item): item for item in level if type(item) in (dict, list)}
+        if not containers:
+            return
+        level = []
+        for container in containers.values():
+            level.extend(container.values() if isinstance(container, dict) else container)
+    raise _too_deep(source)
+
+
+def _too_deep(source: str) -> HarnessError:
+    return HarnessError(f"{source} is nested over the limit of {MAX_NESTING} levels. Flatten it.")
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"the key {quoted(key.value)} is repeated"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+# YAML 1.1 reads a learning rate of 2e-5 as text.
+_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+    "tag:yaml.org,2002:float", re.compile(r"^\d+(\.\d*)?[eE][-+]?\d+$"), list("0123456789")
+)
+
+
+def read_yaml(path: Path) -> Any:
+    text = decode(read_bytes(path, MAX_YAML_BYTES), str(path))
+    try:
+        value = yaml.load(text, _Loader)
+    except (yaml.YAMLError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f" at line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or error
+        raise HarnessError(f"{path} is not valid YAML{place}: {problem}. Mend it.") from error
+    except RecursionError as error:
+        raise _too_deep(str(path)) from error
+    _check_nesting(value, str(path))
+    return value

@@ -1,0 +1,75 @@
+"""Checking a document against a JSON Schema, with each fault in plain words."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from harness.errors import HarnessError, quoted, suggest
+
+_TYPE_NAMES = {
+    "array": "a list",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "null": "null",
+    "number": "a number",
+    "object": "a set of named fields",
+    "string": "text in quotes",
+}
+
+
+@cache
+def _validator(schema_file: Path) -> Draft202012Validator:
+    return Draft202012Validator(json.loads(schema_file.read_bytes()))
+
+
+def refuse_newer_format(document: Any, supported: int, source: str) -> None:
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, int | float) and version > supported:
+        raise HarnessError(
+            f"{source} has format {quoted(version)}, and this version of the harness reads up to "
+            f"format {supported}. Upgrade the harness."
+        )
+
+
+def schema_faults(document: Any, schema_file: Path) -> list[tuple[str, str]]:
+    """Each fault's place, such as `runs[0].task`, and what to do there."""
+    faults = [
+        (error.json_path.removeprefix("$").removeprefix(".") or "top level", words)
+        for error in _validator(schema_file).iter_errors(document)
+        for words in _explain(error)
+    ]
+    return list(dict.fromkeys(faults))
+
+
+def require_valid(document: Any, schema_file: Path, supported: int, source: str) -> None:
+    refuse_newer_format(document, supported, source)
+    if faults := schema_faults(document, schema_file):
+        lines = "".join(f"\n  {place}: {words}" for place, words in faults)
+        raise HarnessError(f"{source} needs mending:{lines}")
+
+
+def _explain(error: ValidationError) -> Iterator[str]:
+    schema: Any = error.schema
+    rule: Any = error.validator_value
+    value: Any = error.instance
+    if error.validator == "required":
+        yield from (f"'{key}' is missing. Add it." for key in rule if key not in value)
+    elif error.validator == "additionalProperties":
+        known = schema["properties"]
+        for key in value:
+            if key not in known:
+                yield f"{quoted(key)} is not a known field. {suggest(str(key), known)}"
+    elif error.validator == "enum":
+        yield f"{quoted(value)} is not allowed. {suggest(str(value), map(str, rule))}"
+    elif error.validator == "type":
+        kinds = " or ".join(_TYPE_NAMES[kind] for kind in ([rule] if type(rule) is str else rule))
+        yield f"{quoted(value)} is of the wrong kind. Give {kinds}."
+    elif error.validator in ("pattern", "oneOf", "anyOf", "not") and "description" in schema:
+        shown = "This" if isinstance(value, dict) else quoted(value)
+        yield f"{shown} is not allowed. {schema['description']}"
+    else:
+        yield f"{quoted(value)} breaks the rule {error.validator} = {quoted(rule)}. Change it."

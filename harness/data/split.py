@@ -1,0 +1,70 @@
+"""Labelled sentence pairs in memory."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.data.groups import connected_groups
+from harness.data.text import normalize
+
+Pair = tuple[str, str]
+SPLIT_NAMES = ("train", "validation", "test")
+HIDDEN_LABEL = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A pair's id is its position here."""
+
+    pairs: Sequence[Pair]
+    labels: NDArray[np.int64]
+    # A task's own reason for pairs to belong together, such as a topic or a template.
+    group_names: Sequence[str] | None = None
+    tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @property
+    def hidden(self) -> bool:
+        return bool((self.labels == HIDDEN_LABEL).any())
+
+    @cached_property
+    def groups(self) -> NDArray[np.int64]:
+        return connected_groups(self.pairs, self.group_names)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with any sentence, label or position."""
+        content = json.dumps([self.pairs, self.labels.tolist()], ensure_ascii=False)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    def take(self, ids: Sequence[int]) -> "Split":
+        return Split(
+            [self.pairs[i] for i in ids],
+            self.labels[list(ids)],
+            None if self.group_names is None else [self.group_names[i] for i in ids],
+            {tag: [values[i] for i in ids] for tag, values in self.tags.items()},
+        )
+
+    def normalized(self) -> "Split":
+        return replace(self, pairs=normalize_pairs(self.pairs))
+
+
+def normalize_pairs(pairs: Sequence[Pair]) -> list[Pair]:
+    return [(normalize(first), normalize(second)) for first, second in pairs]
+
+
+def concatenate(splits: Sequence[Split]) -> Split:
+    if len(splits) == 1:
+        return splits[0]
+    return Split(
+        [pair for split in splits for pair in split.pairs],
+        np.concatenate([split.labels for split in splits]),
+        [name for split in splits for name in split.group_names or [""] * len(split)],
+    )

@@ -1,0 +1,227 @@
+"""Any file of rows (CSV, TSV, JSON, JSON Lines, parquet, xlsx) as rows of text."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from harness.data.documents import MEGABYTE, decode, parse_json
+from harness.errors import HarnessError, first_line, quoted, some_of
+
+MAX_EXPANDED_BYTES = 512 * MEGABYTE
+MAX_ZIP_MEMBERS = 1000
+# A header is looked for this far down, under any title.
+HEADER_SEARCH_ROWS = 20
+# In order of preference: a comma is the likeliest to stand inside a cell.
+_DELIMITERS = "\t;|,"
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    # Without the blank ones.
+    rows: Sequence[Row]
+    # What a row's number counts.
+    unit: str = "line"
+
+    def place(self, row: Row) -> str:
+        return f"{self.unit} {row.number}"
+
+
+def column_key(name: str) -> str:
+    """Column names match whatever their case, spacing and punctuation."""
+    return re.sub(r"[\s_.#-]+", "", name).casefold()
+
+
+def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Table:
+    """`literal_tabs` reads tab-separated text in which a quote is an ordinary character."""
+    if content.startswith(b"PAR1"):
+        return _read_parquet(content, source)
+    if content.startswith(b"PK"):
+        if is_zip(content):
+            return _read_workbook(content, source)
+    elif content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise HarnessError(f"{source} is an old .xls workbook. Save it as .xlsx or CSV.")
+    text = decode(content, source)
+    if not literal_tabs and looks_like_json(text, source):
+        return table_from_json(read_json_or_lines(text, source), source)
+    rows = _split_on_tabs(text) if literal_tabs else _read_delimited(text, source)
+    return Table(source, _without_blanks(rows))
+
+
+def _without_blanks(rows: Iterable[Row]) -> list[Row]:
+    return [row for row in rows if any(cell.strip() for cell in row.cells)]
+
+
+def _split_on_tabs(text: str) -> list[Row]:
+    lines = re.split(r"\r\n|\r|\n", text)
+    return [Row(number, line.split("\t")) for number, line in enumerate(lines, 1)]
+
+
+def _read_delimited(text: str, source: str) -> list[Row]:
+    delimiter = max(_DELIMITERS, key=lambda candidate: _agreement(text[:100_000], candidate))
+    if not _agreement(text[:100_000], delimiter):
+        delimiter = "\t" if "," not in text else ","
+    if delimiter != "\t":
+        return _read_quoted(text, delimiter, source)
+    # Spreadsheets quote a TSV's cells; corpora don't, and leave quotes open.
+    literal = _without_blanks(_split_on_tabs(text))
+    try:
+        unquoted = _without_blanks(_read_quoted(text, "\t", source))
+    except HarnessError:
+        return literal
+    widths = {len(row.cells) for row in literal[len(literal) > 1 :] if len(row.cells) > 1}
+    quotes_swallowed_rows = len(unquoted) < sum(len(row.cells) > 1 for row in literal)
+    return literal if len(widths) == 1 and quotes_swallowed_rows else unquoted
+
+
+def _agreement(sample: str, delimiter: str) -> int:
+    """How many rows have the commonest number of cells, if that is more than one."""
+    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, quoting=quoting)
+    widths = Counter(len(cells) for cells in rows if "".join(cells).strip())
+    count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
+    return count if width > 1 else 0
+
+
+def _read_quoted(text: str, delimiter: str, source: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise HarnessError(
+            f"{source}, line {line}: a cell has a stray quote or is too long ({error}). Put the "
+            "cell in quotes and double the quotes inside it, or save the file as TSV."
+        ) from error
+    return rows
+
+
+def looks_like_json(text: str, source: str) -> bool:
+    named = source.lower().endswith((".json", ".jsonl", ".ndjson"))
+    starts = re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"\d-]|\[\s*(true|false|null))', text)
+    return bool(starts) or (named and text.lstrip()[:1] in ("{", "["))
+
+
+def read_json_or_lines(text: str, source: str) -> Any:
+    """One JSON value, or the list of them in a JSON Lines file."""
+    lines = [line.strip() for line in text.split("\n")]
+    filled = [line for line in lines if line]
+    if len(filled) > 1 and all(line[0] + line[-1] in ("{}", "[]") for line in filled[:2]):
+        return [
+            _parse_once(line, f"{source}, line {number},")
+            for number, line in enumerate(lines, 1)
+            if line
+        ]
+    return _parse_once(text, source)
+
+
+def _parse_once(text: str, source: str) -> Any:
+    value, repeated = parse_json(text, source)
+    if repeated:
+        keys = some_of([quoted(key) for key in repeated])
+        raise HarnessError(f"{source} repeats the JSON keys {keys}. Keep one of each.")
+    return value
+
+
+def table_from_json(value: Any, source: str) -> Table:
+    """From a list of records, of rows or of values, or from an object of columns."""
+    if isinstance(value, dict):
+        columns = {name: cells for name, cells in value.items() if isinstance(cells, list)}
+        if len(columns) == 1 and any(type(v) in (dict, list) for v in next(iter(columns.values()))):
+            return table_from_json(next(iter(columns.values())), source)
+        if len({len(cells) for cells in columns.values()}) > 1:
+            sizes = some_of([f"{quoted(name)} has {len(cells)}" for name, cells in columns.items()])
+            raise HarnessError(f"{source} has lists of unequal length: {sizes}. Keep one length.")
+        if columns:
+            return _table(source, list(columns), zip(*columns.values(), strict=True))
+        value = [value]
+    if value and all(isinstance(record, dict) for record in value):
+        names = list(dict.fromkeys(name for record in value for name in record))
+        if len(names) > 1000:
+            raise HarnessError(f"{source} has over 1,000 field names. Give each record the same.")
+        return _table(source, names, ([record.get(name) for name in names] for record in value))
+    return _table(source, [], (item if isinstance(item, list) else [item] for item in value))
+
+
+def _table(source: str, header: list[str], records: Iterable[Iterable[Any]]) -> Table:
+    # A null record stays: dropping it would shift every later one.
+    rows = [Row(number, list(map(_text, cells))) for number, cells in enumerate(records, 1)]
+    return Table(source, [Row(0, header), *rows] if header else rows, "record")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
+
+
+def _read_parquet(content: bytes, source: str) -> Table:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        columns = pyarrow.parquet.ParquetFile(io.BytesIO(content)).read().to_pydict()
+    except (pyarrow.ArrowException, OSError) as error:
+        raise damaged(source, "parquet file", error) from error
+    return _table(source, list(columns), zip(*columns.values(), strict=True))
+
+
+def is_zip(content: bytes) -> bool:
+    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def open_zip(content: bytes, source: str) -> zipfile.ZipFile:
+    """zipfile never yields more than a member's declared size, so the sizes can be trusted."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    except zipfile.BadZipFile as error:
+        raise damaged(source, "zip or xlsx file", error) from error
+    members = archive.infolist()
+    if len(members) > MAX_ZIP_MEMBERS or sum(m.file_size for m in members) > MAX_EXPANDED_BYTES:
+        raise HarnessError(
+            f"{source} expands past the limit of {MAX_EXPANDED_BYTES // MEGABYTE} MB or "
+            f"{MAX_ZIP_MEMBERS:,} files. Keep in it only what is needed."
+        )
+    return archive
+
+
+def _read_workbook(content: bytes, source: str) -> Table:
+    import openpyxl
+
+    open_zip(content, source)
+    try:
+        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        sheets = {}
+        for sheet in workbook.worksheets:
+            # The stored dimensions are often wrong, and would cut the sheet short.
+            sheet.reset_dimensions()
+            cells = enumerate(sheet.iter_rows(values_only=True), 1)
+            if rows := _without_blanks(Row(n, list(map(_text, row))) for n, row in cells):
+                sheets[sheet.title] = rows
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
+        raise damaged(source, "xlsx workbook", error) from error
+    if len(sheets) > 1:
+        names = some_of([quoted(name) for name in sheets])
+        raise HarnessError(f"{source} has several filled sheets: {names}. Keep one.")
+    rows = next(iter(sheets.values()), [])
+    width = max((len(row.cells) for row in rows), default=0)
+    return Table(source, [Row(n, row + [""] * (width - len(row))) for n, row in rows], "row")
+
+
+def damaged(source: str, kind: str, error: Exception) -> HarnessError:
+    return HarnessError(
+        f"{source} is not a readable {kind} ({first_line(error)}). Save or download it again."
+    )

@@ -1,0 +1,98 @@
+"""Loading a checkpoint's tokenizer and weights, with a plain message for each way it fails."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from harness.errors import HarnessError, first_line
+from harness.models.protocol import Job
+from harness.training.hardware import Hardware
+
+log = logging.getLogger(__name__)
+
+
+def hub_arguments(job: Job) -> dict[str, Any]:
+    is_folder = Path(job.source).is_absolute()
+    return {
+        "revision": None if is_folder else job.revision,
+        "trust_remote_code": job.options.trust_remote_code,
+    }
+
+
+@contextmanager
+def loading(job: Job) -> Iterator[None]:
+    # The families say what matters in transformers' loading report, in fewer words.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except HarnessError:
+        raise
+    except Exception as error:  # Damaged files surface as any exception of a dozen libraries.
+        if "trust_remote_code" in str(error):
+            remedy = "It runs code of its own: read that code, then pass --trust-remote-code."
+        elif "No space left" in str(error):
+            remedy = "Free some space, or set HF_HOME to a folder on another disk."
+        else:
+            remedy = (
+                "Check the network, that its files are whole (delete them to download them "
+                "again), and that --mode suits it."
+            )
+        raise HarnessError(f"Cannot load {job.source}: {first_line(error)}\n{remedy}") from error
+
+
+def load_tokenizer(job: Job) -> Any:
+    with loading(job):
+        tokenizer = transformers.AutoTokenizer.from_pretrained(job.source, **hub_arguments(job))
+    # With no files to read, transformers makes a tokenizer of the special tokens alone.
+    if tokenizer is None or len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
+        raise HarnessError(
+            f"{job.source} has no tokenizer files. Save the tokenizer beside the model with "
+            "tokenizer.save_pretrained."
+        )
+    if tokenizer.pad_token is None:
+        tokenizer.pad_token = tokenizer.eos_token or tokenizer.unk_token
+    return tokenizer
+
+
+def load_weights(job: Job, auto_class: Any, **overrides: Any) -> tuple[Any, set[str]]:
+    """The model in fp32, and the names of the weights that the checkpoint did not supply."""
+    torch.manual_seed(job.seed)
+    with loading(job):
+        model, report = auto_class.from_pretrained(
+            job.source,
+            dtype=torch.float32,
+            output_loading_info=True,
+            **hub_arguments(job),
+            **overrides,
+        )
+    fresh = {*report["missing_keys"], *(mismatch[0] for mismatch in report["mismatched_keys"])}
+    body = f"{model.base_model_prefix}."
+    lost = sorted(name for name in fresh if name.startswith(body) and "pooler" not in name)
+    if lost:
+        raise HarnessError(
+            f"{job.source} lacks {len(lost)} of the weights that its config.json describes, such "
+            f"as {lost[0]}, so they would be random. Save or download the model again."
+        )
+    return model.eval(), fresh
+
+
+def choose_hardware(job: Job) -> Hardware:
+    hardware = Hardware.choose(job.options.device, job.options.precision)
+    log.info("Device: %s, precision: %s.", hardware.name, hardware.precision)
+    return hardware
+
+
+def describe(model: Any, hardware: Hardware) -> dict[str, Any]:
+    return {
+        "parameters": sum(parameter.numel() for parameter in model.parameters()),
+        "device": hardware.name,
+        "precision": hardware.precision,
+        "libraries": {name: version(name) for name in ("torch", "transformers", "tokenizers")},
+    }

@@ -1,0 +1,1 @@
+"""Evaluating a model: plan the trainings, run them, and keep what is finished."""

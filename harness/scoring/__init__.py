@@ -1,0 +1,1 @@
+"""Metrics, intervals, paired tests and ranks: arrays in, numbers out."""

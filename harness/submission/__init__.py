@@ -1,0 +1,1 @@
+"""Submissions: the format, its scores, and the board."""

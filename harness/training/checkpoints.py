@@ -1,0 +1,100 @@
+"""What a training keeps on disk, so that it resumes after its last finished epoch.
+
+`history.json` is written last and names the epochs whose files count, so a kill at any moment
+leaves a consistent folder.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
+
+import torch
+
+from harness.errors import HarnessError, first_line
+from harness.files import atomic_writer, write_text
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Epoch:
+    number: int
+    loss: float
+    validation: float
+    seconds: float
+    device: str
+    precision: str
+    layout: str
+    cuda_graph: bool
+    pairs_at_once: int
+
+
+def best_epoch(history: list[Epoch]) -> Epoch:
+    """The earliest of those with the highest validation score."""
+    return max(history, key=lambda epoch: epoch.validation)
+
+
+class Checkpoints:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._history_file = folder / "history.json"
+
+    def history(self) -> list[Epoch]:
+        if not self._history_file.exists():
+            return []
+        try:
+            stored = json.loads(self._history_file.read_bytes())
+            return [Epoch(**epoch) for epoch in stored["epochs"]]
+        except (KeyError, TypeError, ValueError) as error:
+            raise self._damaged(self._history_file, error) from error
+
+    def save(
+        self, history: list[Epoch], model: Any, optimizer: torch.optim.Optimizer, finished: bool
+    ) -> None:
+        last = history[-1].number
+        keep = {self._path("weights", best_epoch(history).number)}
+        if not finished:
+            keep |= {self._path("weights", last), self._path("optimizer", last)}
+            self._write(self._path("optimizer", last), optimizer.state_dict()["state"])
+        if self._path("weights", last) in keep:
+            self._write(self._path("weights", last), model.state_dict())
+        epochs = [asdict(epoch) for epoch in history]
+        write_text(self._history_file, json.dumps({"format": FORMAT, "epochs": epochs}, indent=1))
+        for outdated in set(self._folder.glob("*.pt")) - keep:
+            outdated.unlink()
+
+    def load_weights(self, epoch: Epoch, model: Any) -> None:
+        model.load_state_dict(self._read(self._path("weights", epoch.number)))
+
+    def load_optimizer(self, epoch: Epoch, optimizer: torch.optim.Optimizer) -> None:
+        # Only the moments: the groups' settings depend on the device, which may have changed.
+        state = self._read(self._path("optimizer", epoch.number))
+        rates = [group["lr"] for group in optimizer.param_groups]
+        optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+        for group, rate in zip(optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate
+
+    def _path(self, kind: str, epoch: int) -> Path:
+        return self._folder / f"{kind}-{epoch}.pt"
+
+    def _write(self, path: Path, state: object) -> None:
+        with atomic_writer(path) as stream:
+            try:
+                torch.save(state, stream)
+            except RuntimeError as error:
+                # torch buries a full disk's OSError under an error from closing its archive.
+                raise error.__context__ or error from None
+
+    def _read(self, path: Path) -> Any:
+        try:
+            return torch.load(path, map_location="cpu", weights_only=True)
+        except (EOFError, OSError, RuntimeError, UnpicklingError) as error:
+            raise self._damaged(path, error) from error
+
+    def _damaged(self, path: Path, error: Exception) -> HarnessError:
+        return HarnessError(
+            f"The saved training state {path} is damaged or missing ({first_line(error)}). "
+            "Pass --force to train again from the start."
+        )
