@@ -14,18 +14,16 @@ def trained_on(tasks: Sequence[str]) -> str:
 
 
 def print_result(result: "Result") -> None:
-    say(
-        f"{result.task} {result.split}, {result.n:,} pairs, trained on {trained_on(result.train_on)}"
-    )
+    training = trained_on(result.train_on)
+    say(f"{result.task} {result.split}, {result.n:,} pairs, trained on {training}")
     say(
         f"{metric_title(result.main_metric)} {percent(result.score)}, 95% interval "
         f"{span(result.interval)} from {result.groups:,} groups of pairs"
     )
     if result.spread is not None:
         each = ", ".join(map(percent, result.seed_scores))
-        say(
-            f"Mean of {len(result.seeds)} seeds ({each}), standard deviation {percent(result.spread)}"
-        )
+        spread = percent(result.spread)
+        say(f"Mean of {len(result.seeds)} seeds ({each}), standard deviation {spread}")
     if not result.interval_reliable:
         say(
             "The interval is unreliable: there are under 30 groups, or one holds over 10% of pairs."

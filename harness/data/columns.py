@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from harness.data.delimited import Row
 from harness.data.labels import LABEL_SPELLINGS, parse_label, parse_number
 from harness.data.split import HIDDEN_LABEL, Split
-from harness.data.tables import HEADER_SEARCH_ROWS, Row, Table, column_key
+from harness.data.tables import HEADER_SEARCH_ROWS, Table, column_key
 from harness.errors import HarnessError, quoted, some_of
 
 _STEMS = ("sentence", "sent", "text", "question", "s", "q", "string", "definition", "বাক্য")

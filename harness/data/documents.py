@@ -63,6 +63,12 @@ def parse_json(text: str, source: str) -> tuple[Any, list[str]]:
     except ValueError as error:
         raise HarnessError(f"{source} holds a number too long to read. Remove it.") from error
     _check_nesting(value, source)
+    if re.search(r"\\u[dD][89a-fA-F]", text):
+        try:
+            json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            half = quoted(error.object[error.start])
+            raise HarnessError(f"{source} holds {half}, half a character. Remove it.") from error
     return value, repeated
 
 
@@ -95,7 +101,7 @@ class _Loader(yaml.SafeLoader):
 
 
 # YAML 1.1 reads a learning rate of 2e-5 as text.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"^\d+(\.\d*)?[eE][-+]?\d+$"), list("0123456789")
 )
 

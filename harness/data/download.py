@@ -62,7 +62,9 @@ def _download(file: PinnedFile, target: Path) -> None:
             downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16),
         )
     except requests.HTTPError as error:
-        raise _unavailable(file, f"the server answered {error.response.status_code}") from error
+        raise _unavailable(
+            file, f"the server answered {str(error).split(' for url')[0]}"
+        ) from error
     except requests.exceptions.ChunkedEncodingError as error:
         raise _unavailable(file, "the transfer was cut short") from error
     except requests.RequestException as error:

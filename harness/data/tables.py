@@ -1,15 +1,14 @@
 """Any file of rows (CSV, TSV, JSON, JSON Lines, parquet, xlsx) as rows of text."""
 
-import csv
 import io
 import json
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
+from harness.data.delimited import Row, read_delimited, split_on_tabs, without_blanks
 from harness.data.documents import MEGABYTE, decode, parse_json
 from harness.errors import HarnessError, first_line, quoted, some_of
 
@@ -17,13 +16,6 @@ MAX_EXPANDED_BYTES = 512 * MEGABYTE
 MAX_ZIP_MEMBERS = 1000
 # A header is looked for this far down, under any title.
 HEADER_SEARCH_ROWS = 20
-# In order of preference: a comma is the likeliest to stand inside a cell.
-_DELIMITERS = "\t;|,"
-
-
-class Row(NamedTuple):
-    number: int
-    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -47,66 +39,14 @@ def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Table
     """`literal_tabs` reads tab-separated text in which a quote is an ordinary character."""
     if content.startswith(b"PAR1"):
         return _read_parquet(content, source)
-    if content.startswith(b"PK"):
-        if is_zip(content):
-            return _read_workbook(content, source)
-    elif content.startswith(b"\xd0\xcf\x11\xe0"):
+    if is_zip(content):
+        return _read_workbook(content, source)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise HarnessError(f"{source} is an old .xls workbook. Save it as .xlsx or CSV.")
     text = decode(content, source)
     if not literal_tabs and looks_like_json(text, source):
         return table_from_json(read_json_or_lines(text, source), source)
-    rows = _split_on_tabs(text) if literal_tabs else _read_delimited(text, source)
-    return Table(source, _without_blanks(rows))
-
-
-def _without_blanks(rows: Iterable[Row]) -> list[Row]:
-    return [row for row in rows if any(cell.strip() for cell in row.cells)]
-
-
-def _split_on_tabs(text: str) -> list[Row]:
-    lines = re.split(r"\r\n|\r|\n", text)
-    return [Row(number, line.split("\t")) for number, line in enumerate(lines, 1)]
-
-
-def _read_delimited(text: str, source: str) -> list[Row]:
-    delimiter = max(_DELIMITERS, key=lambda candidate: _agreement(text[:100_000], candidate))
-    if not _agreement(text[:100_000], delimiter):
-        delimiter = "\t" if "," not in text else ","
-    if delimiter != "\t":
-        return _read_quoted(text, delimiter, source)
-    # Spreadsheets quote a TSV's cells; corpora don't, and leave quotes open.
-    literal = _without_blanks(_split_on_tabs(text))
-    try:
-        unquoted = _without_blanks(_read_quoted(text, "\t", source))
-    except HarnessError:
-        return literal
-    widths = {len(row.cells) for row in literal[len(literal) > 1 :] if len(row.cells) > 1}
-    quotes_swallowed_rows = len(unquoted) < sum(len(row.cells) > 1 for row in literal)
-    return literal if len(widths) == 1 and quotes_swallowed_rows else unquoted
-
-
-def _agreement(sample: str, delimiter: str) -> int:
-    """How many rows have the commonest number of cells, if that is more than one."""
-    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, quoting=quoting)
-    widths = Counter(len(cells) for cells in rows if "".join(cells).strip())
-    count, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
-    return count if width > 1 else 0
-
-
-def _read_quoted(text: str, delimiter: str, source: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            rows.append(Row(line, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise HarnessError(
-            f"{source}, line {line}: a cell has a stray quote or is too long ({error}). Put the "
-            "cell in quotes and double the quotes inside it, or save the file as TSV."
-        ) from error
-    return rows
+    return Table(source, split_on_tabs(text) if literal_tabs else read_delimited(text, source))
 
 
 def looks_like_json(text: str, source: str) -> bool:
@@ -209,7 +149,7 @@ def _read_workbook(content: bytes, source: str) -> Table:
             # The stored dimensions are often wrong, and would cut the sheet short.
             sheet.reset_dimensions()
             cells = enumerate(sheet.iter_rows(values_only=True), 1)
-            if rows := _without_blanks(Row(n, list(map(_text, row))) for n, row in cells):
+            if rows := without_blanks(Row(n, list(map(_text, row))) for n, row in cells):
                 sheets[sheet.title] = rows
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
         raise damaged(source, "xlsx workbook", error) from error

@@ -1,5 +1,6 @@
 """The one scorer: from a submission's predictions and the gold labels to results."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import stdev
@@ -12,6 +13,8 @@ from harness.data.catalogue import Catalogue
 from harness.scoring.bootstrap import Tally, group_counts, interval, is_reliable
 from harness.scoring.metrics import CELLS, METRICS
 from harness.submission.format import Run, Submission
+
+log = logging.getLogger(__name__)
 
 
 class Cell(NamedTuple):
@@ -100,11 +103,13 @@ def score_cell(cell: Cell, runs: Sequence[Run], catalogue: Catalogue) -> Result:
 
 def score_submission(submission: Submission, catalogue: Catalogue) -> list[Result]:
     """A result for each cell whose gold labels are public."""
-    return [
-        score_cell(cell, runs, catalogue)
-        for cell, runs in runs_by_cell(submission).items()
-        if not catalogue.split(cell.task, cell.split).hidden
-    ]
+    results = []
+    for cell, runs in runs_by_cell(submission).items():
+        if catalogue.split(cell.task, cell.split).hidden:
+            log.warning("The labels of %s %s are hidden, so it gets no score.", *cell[:2])
+        else:
+            results.append(score_cell(cell, runs, catalogue))
+    return results
 
 
 def _rounded(value: float) -> float:

@@ -107,7 +107,8 @@ class PackedForward(PaddedForward):
 
     def logits(self, batch: Batch) -> Tensor:
         first = self.hidden_states(batch).flatten(0, 1)[batch.first_slots]
-        return _HEADS[self.model.config.model_type](self.model, first[:, None])
+        model_type: str = self.model.config.model_type
+        return _HEADS[model_type](self.model, first[:, None])
 
 
 def choose_forward(model: Any, data: TokenizedPairs) -> PaddedForward:

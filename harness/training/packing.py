@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
 from harness.training.tokens import Ids, TokenizedPairs
 
@@ -78,7 +79,7 @@ def lay_out(data: TokenizedPairs, members: Ids, rows: Rows, shape: tuple[int, in
     positions = np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners]
     sources, slots = data.starts[members][owners] + positions, first_slots[owners] + positions
 
-    def grid(values: object, filler: int) -> torch.Tensor:
+    def grid(values: ArrayLike, filler: int) -> torch.Tensor:
         cells = np.full(shape[0] * shape[1], filler, np.int64)
         cells[slots] = values
         return torch.from_numpy(cells.reshape(shape))

@@ -107,7 +107,7 @@ class Stepper:
                 self.pairs_at_once = halved(min(self.pairs_at_once, len(members)), error)
             self.optimizer.zero_grad()
             log.warning(
-                "Out of memory: taking %d pairs at a time and accumulating, so a batch is still %d.",
+                "Out of memory: accumulating over %d pairs at a time, so a batch is still %d.",
                 self.pairs_at_once,
                 self.recipe.batch_size,
             )

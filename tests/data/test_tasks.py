@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+from harness.data.groups import connected_groups
+from harness.data.sampling import stratified_sample
+from harness.data.text import normalize
+from harness.errors import HarnessError
+from harness.scoring.bootstrap import is_reliable
+from tests import toy
+
+
+def test_every_bundled_task_is_valid_and_pinned(catalogue):
+    for name in catalogue.names():
+        task = catalogue.task(name)
+        assert task.name == name
+        for source in task.splits.values():
+            assert source.pairs
+            assert task.templates or source.file in task.files
+
+
+def test_bnpc_has_its_published_counts_and_groups(real):
+    splits = [real.split("bnpc", name) for name in ("train", "validation", "test")]
+    assert [(len(s), s.labels.sum()) for s in splits] == [(5919, 2253), (1474, 602), (1394, 571)]
+    assert splits[2].groups.max() + 1 == 160
+    assert real.task("bnpc").recipe.normalize
+
+
+def test_diagnostics_need_no_download_and_group_by_template(catalogue):
+    test = catalogue.split("diagnostics", "test")
+    assert len(set(test.tags["category"])) == 13
+    assert test.groups.max() + 1 == len(set(test.group_names)) == 52
+    assert is_reliable(test.groups)
+    assert not catalogue.task("diagnostics").ranked
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"metric": "weighted-f1"}, "metric: .* Did you mean 'weighted_f1'"),
+        ({"recipe": {"epoch": 3}}, "recipe: 'epoch' is not a known field. Did you mean 'epochs'"),
+        ({"format": 2}, "Upgrade the harness"),
+        ({"name": "bnpc"}, "another task has that name"),
+        ({"splits": {"test": {"file": "test.csv", "pairs": 50}}}, "has 48 pairs.* expects 50"),
+        ({"splits": {"test": {"file": "gone.csv"}}}, "Cannot read .*gone.csv"),
+        ({"splits": {"train": {"file": "train.csv"}}}, "no test split"),
+        ({"files": {"../up/x.csv": {"url": "http://x", "sha256": "a" * 64}}}, "<dataset>/"),
+    ],
+)
+def test_a_faulty_task_file_is_explained(catalogue, tmp_path, changes, message):
+    with pytest.raises(HarnessError, match=message):
+        task = catalogue.resolve(toy.write_task(tmp_path / "mine", **changes))
+        catalogue.split(task.name, "test")
+
+
+def test_yaml_as_people_type_it(catalogue, toy_task):
+    toy_task.write_text(toy_task.read_text().replace("0.003", "3e-5"), encoding="utf-16")
+    assert catalogue.resolve(toy_task).recipe.learning_rate == 3e-5
+    toy_task.write_text(toy_task.read_text("utf-16") + "metric: f1\n")
+    with pytest.raises(HarnessError, match=r"line \d+: the key 'metric' is repeated"):
+        catalogue.resolve(toy_task)
+
+
+def test_groups_join_through_chains_spellings_and_names():
+    composed, decomposed = "\u09df", "\u09af\u09bc"
+    pairs = [("a", "b"), ("x", composed), ("c", "d"), ("d", "b"), (decomposed, "y"), ("p", "q")]
+    assert connected_groups(pairs).tolist() == [0, 1, 0, 0, 1, 2]
+    assert connected_groups(pairs, ["", "t", "", "", "", "t"]).tolist() == [0, 1, 0, 0, 1, 1]
+
+
+def test_a_sample_is_stratified_seeded_and_not_the_first_rows(real):
+    test = real.split("bnpc", "test")
+    ids = stratified_sample(test, 200)
+    assert (len(ids), test.labels[ids].sum()) == (200, 82)
+    assert np.histogram(ids, bins=[0, 402, 651, 911, 1394])[0].min() > 20
+    assert ids == stratified_sample(test, 200) != stratified_sample(test, 200, seed=1)
+
+
+def test_normalize_folds_spellings_and_keeps_joiners_and_bangla_digits():
+    assert normalize("\u09df") == normalize("\u09af\u09bc")
+    assert normalize(" ‘ক’\u200b –  “১২”\u00a0র\u200d্য ") == "'ক' - \"১২\" র\u200d্য"
