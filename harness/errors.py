@@ -14,9 +14,10 @@ class DataUnavailableError(HarnessError):
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them all."""
-    choices = sorted(known)
-    nearest = get_close_matches(name.lower()[:100], choices, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(choices)}."
+    choices = {choice.lower(): choice for choice in sorted(known)}
+    if nearest := get_close_matches(name.lower()[:100], choices, n=1):
+        return f"Did you mean '{choices[nearest[0]]}'?"
+    return f"Choose from: {some_of(list(choices.values()), 20)}."
 
 
 def some_of(items: Sequence[object], most: int = 8) -> str:

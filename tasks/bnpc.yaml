@@ -15,6 +15,9 @@ splits:
   train: {file: bnpc/BnPC_train.csv, pairs: 5919, positives: 2253}
   validation: {file: bnpc/BnPC_val.csv, pairs: 1474, positives: 602}
   test: {file: bnpc/BnPC_test.csv, pairs: 1394, positives: 571}
+upstream_predictions:
+  gpt-3.5-zero-shot: {split: test, file: bnpc/chatgpt.csv, column: zero_shot}
+  gpt-3.5-four-shot: {split: test, file: bnpc/chatgpt.csv, column: few_shot}
 files:
   bnpc/BnPC_train.csv:
     url: https://raw.githubusercontent.com/Mufassir-Chowdhury/BnPC/951507109777520e59440a0707ff8a5163055b9f/BnPC%20Dataset/BnPC_train.csv
@@ -25,3 +28,6 @@ files:
   bnpc/BnPC_test.csv:
     url: https://raw.githubusercontent.com/Mufassir-Chowdhury/BnPC/951507109777520e59440a0707ff8a5163055b9f/BnPC%20Dataset/BnPC_test.csv
     sha256: 5f4c62a080799b468de9ba5436a8fa0c46e9b964c5429c439764a0999a928ab3
+  bnpc/chatgpt.csv:
+    url: https://raw.githubusercontent.com/Mufassir-Chowdhury/BnPC/951507109777520e59440a0707ff8a5163055b9f/Cross%20Validation%20Datasets/chatgpt.csv
+    sha256: 304cbd9e88fd9445a13f4e718a016ca75f57640578d6f0e3073ee5e2989bd539

@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from harness.cli import evaluate
+from harness.cli import (
+    board,
+    compare,
+    evaluate,
+    predict,
+    reproduce,
+    submit,
+    tasks,
+    validate,
+    verify,
+)
 from harness.cli.output import log_to_stderr, printable
 from harness.errors import HarnessError
 
@@ -20,7 +30,18 @@ def _group() -> None:
     """A benchmark for paraphrase identification in Bangla and English."""
 
 
-app.command()(evaluate.evaluate)
+for _command in (
+    evaluate.evaluate,
+    predict.predict,
+    tasks.tasks,
+    reproduce.reproduce,
+    validate.validate,
+    submit.submit,
+    verify.verify,
+    compare.compare,
+    board.board,
+):
+    app.command()(_command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,44 +1,52 @@
 """harness evaluate"""
 
-import logging
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from harness.cli import options
-from harness.cli.output import print_json, say
-from harness.cli.results import print_result
+from harness.cli.arguments import Arguments
+from harness.cli.options import option
+from harness.cli.output import print_json, print_table, say
+from harness.cli.results import print_evaluations, trained_on
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from harness.runs.dry_run import DryRun
 
 
 def evaluate(
     context: typer.Context,
-    model: Annotated[str, typer.Option("--model", "-m", help="A Hub id or a local folder.")],
-    task: Annotated[
-        list[str] | None,
-        typer.Option("--task", "-t", help="A task's name or YAML file. Repeatable; default bnpc."),
+    models: Annotated[
+        list[str] | None, option(None, "--model", "-m", help=f"{options.MODEL_HELP} Repeatable.")
     ] = None,
+    predictions: Annotated[
+        Path | None, option(None, help="Score this submission or bare prediction file.")
+    ] = None,
+    tasks: options.Tasks = None,
     train_on: options.TrainOn = None,
+    suite: Annotated[str | None, option(None, help="A suite's name or YAML file.")] = None,
     split: options.Split = options.SplitName.test,
+    columns: options.Columns = None,
     seed: options.Seed = 0,
-    seeds: Annotated[int, typer.Option(min=1, max=1000, help="Run this many seeds.")] = 1,
-    limit: Annotated[
-        int | None, typer.Option(help="Use a stratified sample of this size from each split.")
-    ] = None,
+    seeds: options.Seeds = 1,
+    limit: options.Limit = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="The submission file; default ./results/.")
+        Path | None, option(None, "--output", "-o", help="The submission; default in ./results/.")
     ] = None,
-    save_model: Annotated[Path | None, typer.Option(help="Save the fine-tuned model here.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Run again what is finished.")] = False,
+    glue: Annotated[Path | None, option(None, help="Also write a GLUE-style TSV, or zip.")] = None,
+    save_model: Annotated[Path | None, option(None, help="Save the fine-tuned model here.")] = None,
+    force: Annotated[bool, option(None, "--force", help="Run again what is finished.")] = False,
+    dry_run: Annotated[bool, option(None, "--dry-run", help="List the work, and do none.")] = False,
     as_json: options.Json = False,
-    mode: options.ModeOption = options.Mode.auto,
+    mode: options.Mode = options.ModeName.auto,
     revision: options.Revision = None,
     trust_remote_code: options.TrustRemoteCode = False,
     device: options.Device = "auto",
-    precision: options.PrecisionOption = options.Precision.auto,
+    precision: options.Precision = options.PrecisionName.auto,
+    label_map: options.LabelMap = None,
+    vectors: options.Vectors = None,
     epochs: options.Epochs = None,
     learning_rate: options.LearningRate = None,
     batch_size: options.BatchSize = None,
@@ -48,39 +56,80 @@ def evaluate(
     warmup_ratio: options.WarmupRatio = None,
     max_grad_norm: options.MaxGradNorm = None,
     normalize: options.Normalize = None,
+    prompt: options.Prompt = None,
+    shots: options.Shots = None,
+    api_base: options.ApiBase = None,
+    concurrency: options.Concurrency = None,
+    max_tokens: options.MaxTokens = None,
+    timeout: options.Timeout = None,
+    retries: options.Retries = None,
+    column: options.Column = None,
+    threshold: options.Threshold = None,
+    first_id: options.FirstId = 0,
+    name: options.Name = None,
+    description: options.Description = None,
+    authors: options.Authors = None,
+    links: options.Links = None,
+    extra_training_data: options.ExtraData = None,
+    ray: options.Ray = False,
+    ray_address: options.RayAddress = None,
+    gpus_per_training: options.Gpus = None,
+    cpus_per_training: options.Cpus = 1,
     data_dir: options.DataDir = None,
     cache_dir: options.CacheDir = None,
 ) -> None:
-    """Fine-tune and score a model, and write its submission.
+    """Score a model (on bnpc by default) or a prediction file, and write its submission.
 
     Example: harness evaluate --model csebuetnlp/banglabert
     """
-    from harness.models.protocol import ModelOptions
-    from harness.models.registry import resolve_model
-    from harness.recipe import Recipe
-    from harness.runs.evaluation import evaluate_model
-    from harness.runs.settings import Settings
+    if bool(models) == bool(predictions):
+        raise typer.BadParameter("give either --model or --predictions.")
+    if predictions and (limit or dry_run or save_model or seeds > 1):
+        raise typer.BadParameter("--limit, --seeds, --dry-run and --save-model go with --model.")
+    if models and (column or threshold is not None):
+        raise typer.BadParameter("--column and --threshold go with --predictions.")
+    if glue and len(models or []) > 1:
+        raise typer.BadParameter("--glue is for one model.")
+    from harness.files import require_writable_file
 
-    settings = Settings(
-        tasks=task or ["bnpc"],
-        train_on=train_on or [],
-        split=split.value,
-        seeds=range(seed, seed + seeds),
-        recipe=options.fields_given(Recipe, context),
-        limit=limit,
-        force=force,
-        output=output,
-        save_model=save_model,
-    )
-    spec = resolve_model(model, ModelOptions(**options.fields_given(ModelOptions, context)))
-    evaluation = evaluate_model(spec, settings, options.open_catalogue(data_dir, cache_dir))
-    if as_json:
-        results = [asdict(result) for result in evaluation.results]
-        print_json(
-            {"name": evaluation.submission.name, "results": results, "path": evaluation.path}
-        )
+    arguments = Arguments(context)
+    catalogue = arguments.catalogue()
+    if glue:
+        require_writable_file(glue)
+    if predictions:
+        from harness.submission.evaluation import evaluate_file
+
+        reading, about = arguments.reading(), arguments.about()
+        evaluations = [evaluate_file(predictions, reading, catalogue, about, output, suite)]
     else:
-        say(evaluation.submission.name)
-        for result in evaluation.results:
-            print_result(result)
-    log.info("Wrote %s", evaluation.path)
+        from harness.runs import dry_run as planning
+        from harness.runs.evaluation import evaluate_models
+
+        sweep = (models or [], arguments.model_options(), arguments.settings(), catalogue)
+        if dry_run:
+            _print_dry_run(planning.dry_run(*sweep), as_json)
+            return
+        evaluations = evaluate_models(*sweep)
+    print_evaluations(evaluations, catalogue, as_json)
+    if glue:
+        from harness.submission.glue import write_glue
+
+        write_glue(evaluations[0].submission.runs, glue, catalogue)
+    if any(evaluation.failures for evaluation in evaluations):
+        raise typer.Exit(1)
+
+
+def _print_dry_run(planned: "DryRun", as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(planned))
+        return
+    print_table(
+        ["model", "trained on", "seed", "state", "tested on"],
+        [
+            [one.model, trained_on(one.train_on), one.seed, one.state, ", ".join(one.test_on)]
+            for one in planned.trainings
+        ],
+    )
+    say("\nTo download:" if planned.downloads else "\nNothing to download.")
+    for name, source in planned.downloads.items():
+        say(f"  {name} from {source}")

@@ -46,7 +46,7 @@ def metric_title(metric: str) -> str:
 
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        prefix = {logging.WARNING: "Warning: ", logging.ERROR: "Failed: "}.get(record.levelno, "")
         return prefix + printable(record.getMessage())
 
 

@@ -1,19 +1,113 @@
 """How scores are printed."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from harness.cli.output import metric_title, percent, print_table, say, span
+from harness.cli.output import metric_title, percent, print_json, print_table, say, span
 
 if TYPE_CHECKING:
+    from harness.data.catalogue import Catalogue
+    from harness.submission.evaluation import Evaluation
+    from harness.submission.matrix import Matrix
     from harness.submission.scores import Result
+
+log = logging.getLogger(__name__)
+
+UNRELIABLE = "The interval is unreliable: there are under 30 groups, or one has over 10% of pairs."
+_PARTIAL = "Partial: made on a sample, so not comparable with full runs."
+_MOST_SHOWN_IN_FULL = 2
 
 
 def trained_on(tasks: Sequence[str]) -> str:
     return " + ".join(tasks) or "nothing"
 
 
-def print_result(result: "Result") -> None:
+def print_evaluations(
+    evaluations: Sequence["Evaluation"], catalogue: "Catalogue", as_json: bool
+) -> None:
+    if as_json:
+        print_json(_document(evaluations))
+    else:
+        for evaluation in evaluations:
+            _print_evaluation(evaluation)
+    print_cautions([result.task for one in evaluations for result in one.results], catalogue)
+    for evaluation in evaluations:
+        for failure in evaluation.failures:
+            log.error("%s", failure)
+        if evaluation.path:
+            log.info("Wrote %s", evaluation.path)
+
+
+def print_cautions(tasks: Iterable[str], catalogue: "Catalogue") -> None:
+    for task in map(catalogue.task, dict.fromkeys(tasks)):
+        if task.caution:
+            log.warning("%s: %s", task.name, task.caution)
+
+
+def _document(evaluations: Sequence["Evaluation"]) -> dict[str, object]:
+    named = [({"name": one.submission.name}, one) for one in evaluations]
+    return {
+        "results": [name | asdict(result) for name, one in named for result in one.results],
+        "suites": [name | asdict(one.matrix) for name, one in named if one.matrix],
+        "paths": [one.path for one in evaluations if one.path],
+        "failures": [failure for one in evaluations for failure in one.failures],
+    }
+
+
+def _print_evaluation(evaluation: "Evaluation") -> None:
+    say(evaluation.submission.name)
+    if evaluation.matrix:
+        _print_matrix(evaluation.matrix)
+    elif len(evaluation.results) > _MOST_SHOWN_IN_FULL:
+        _print_summary(evaluation.results)
+    else:
+        for result in evaluation.results:
+            _print_result(result)
+
+
+def _print_matrix(matrix: "Matrix") -> None:
+    say(f"{matrix.suite}, {metric_title(matrix.metric)}")
+    print_table(
+        ["trained on \\ tested on", *matrix.tasks],
+        [
+            [trained_on(train_on), *("-" if cell is None else percent(cell) for cell in cells)]
+            for train_on, cells in zip(matrix.rows, matrix.cells, strict=True)
+        ],
+    )
+    if matrix.score is None or matrix.interval is None:
+        say("Incomplete: some cells are missing, so there is no mean.")
+    else:
+        aside = ", the combined row aside" if len(matrix.rows) > len(matrix.tasks) else ""
+        say(f"Mean{aside}: {percent(matrix.score)}, 95% interval {span(matrix.interval)}")
+    for where, mean in (("On", matrix.on_diagonal), ("Off", matrix.off_diagonal)):
+        if mean is not None:
+            say(f"{where} the diagonal: {percent(mean)}")
+    if matrix.partial:
+        say(_PARTIAL)
+    say()
+
+
+def _print_summary(results: Sequence["Result"]) -> None:
+    print_table(
+        ["task", "split", "trained on", "pairs", "metric", "score", "95% interval", "seeds", ""],
+        [
+            [
+                *(result.task, result.split, trained_on(result.train_on), f"{result.n:,}"),
+                *(metric_title(result.main_metric), percent(result.score), span(result.interval)),
+                f"{len(result.seeds)}"
+                + (f" (SD {percent(result.spread)})" if result.spread else ""),
+                "partial " * result.partial
+                + "unreliable interval" * (not result.interval_reliable),
+            ]
+            for result in results
+        ],
+    )
+    say()
+
+
+def _print_result(result: "Result") -> None:
     training = trained_on(result.train_on)
     say(f"{result.task} {result.split}, {result.n:,} pairs, trained on {training}")
     say(
@@ -25,11 +119,9 @@ def print_result(result: "Result") -> None:
         spread = percent(result.spread)
         say(f"Mean of {len(result.seeds)} seeds ({each}), standard deviation {spread}")
     if not result.interval_reliable:
-        say(
-            "The interval is unreliable: there are under 30 groups, or one holds over 10% of pairs."
-        )
+        say(UNRELIABLE)
     if result.partial:
-        say("Partial run: made on a sample, so not comparable with full runs.")
+        say(_PARTIAL)
     say()
     metrics = result.metrics
     print_table(

@@ -1,49 +1,140 @@
 """The tasks that a command can name, each read and loaded at most once."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from harness.data.loading import load_split
-from harness.data.split import Split
-from harness.data.task import Task, read_task
-from harness.errors import HarnessError, quoted, suggest
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.data.columns import Columns
+from harness.data.download import PinnedFile
+from harness.data.loading import SplitLoader
+from harness.data.own_data import DATA_SUFFIXES, is_mostly_bangla, task_from_data
+from harness.data.split import Split, concatenate
+from harness.data.task import Task, read_task, without_sample
+from harness.errors import DataUnavailableError, HarnessError, quoted, suggest
+from harness.files import slug
 from harness.locations import Locations, bundled
+from harness.recipe import Recipe
 
 
 class Catalogue:
-    def __init__(self, locations: Locations) -> None:
+    def __init__(self, locations: Locations, columns: Columns | None = None) -> None:
+        """`columns` names the columns of data that comes with no task file."""
         self.locations = locations
+        self.columns = columns or Columns()
         self._bundled = {path.stem: path for path in sorted(bundled("tasks").glob("*.yaml"))}
         self._tasks: dict[str, Task] = {}
+        self._resolved: dict[Path, str] = {}
+        self._loaders: dict[str, SplitLoader] = {}
         self._splits: dict[tuple[str, str], Split] = {}
+        self._unavailable: dict[tuple[str, str], str] = {}
+        self._loading: set[tuple[str, str]] = set()
+        self._joint_groups: dict[tuple[tuple[str, str], ...], list[NDArray[np.int64]]] = {}
 
     def names(self) -> list[str]:
         return sorted({*self._bundled, *self._tasks})
 
     def task(self, name: str) -> Task:
         """By name alone, so that what a submission says can never open a file."""
-        if name not in self._tasks:
-            if name not in self._bundled:
+        whole = without_sample(name)
+        if whole not in self._tasks:
+            if whole not in self._bundled:
                 raise HarnessError(
-                    f"There is no task {quoted(name)}. {suggest(name, self.names())} For a task of "
-                    "your own, give its YAML file with --task."
+                    f"There is no task {quoted(name)}. {suggest(whole, self.names())} For a task "
+                    "of your own, give its YAML file, folder or data file with --task."
                 )
-            self._tasks[name] = read_task(self._bundled[name])
-        return self._tasks[name]
+            self._tasks[whole] = read_task(self._bundled[whole])
+        task = self._tasks[whole]
+        if name == whole:
+            return task
+        if name not in task.sample_names:
+            raise HarnessError(f"There is no task {quoted(name)}. {_choose_a_sample(task)}")
+        return task.sample(name)
+
+    def one_sample(self, name: str) -> Task:
+        task = self.task(name)
+        if task.samples > 1:
+            raise HarnessError(f"{name} has {task.samples} samples. {_choose_a_sample(task)}")
+        return task
 
     def resolve(self, reference: str | Path) -> Task:
-        """What the user typed: a name, or a task file, which can be named from then on."""
+        """What the user typed: a name, or their own task, which can be named from then on."""
         name, path = str(reference).lower(), Path(reference).expanduser()
-        if name in self.names() or not name.endswith((".yaml", ".yml")):
+        is_name = isinstance(reference, str) and (
+            name in self.names() or (name.partition("/")[2].isdigit() and not path.exists())
+        )
+        if is_name or not (path.exists() or name.endswith((".yaml", ".yml", *DATA_SUFFIXES))):
             return self.task(name)
+        if path.resolve() not in self._resolved:
+            add = self._add_task_file if name.endswith((".yaml", ".yml")) else self._add_data
+            self._resolved[path.resolve()] = add(path)
+        return self.task(self._resolved[path.resolve()])
+
+    def split(self, task: str, split: str) -> Split:
+        key = (task, split)
+        if key in self._unavailable:
+            raise DataUnavailableError(self._unavailable[key])
+        if key not in self._splits:
+            if key in self._loading:
+                raise HarnessError(
+                    f"The task {task} is built from itself. Name another task in it."
+                )
+            if task not in self._loaders:
+                self._loaders[task] = SplitLoader(self.one_sample(task), self.locations, self.split)
+            self._loading.add(key)
+            try:
+                self._splits[key] = self._loaders[task].load(split)
+            except DataUnavailableError as error:
+                # Remembered, so that each of a board's entries doesn't wait for the same host.
+                self._unavailable[key] = str(error)
+                raise
+            finally:
+                self._loading.remove(key)
+        return self._splits[key]
+
+    def pinned_files(self, name: str, splits: Sequence[str] | None = None) -> list[PinnedFile]:
+        """The files that these splits are made from; by default, all that the task can need."""
+        task = self.task(name)
+        files = [] if splits else list(task.files.values())
+        for split in splits or task.splits:
+            held_out = task.held_out if split != "test" else None
+            own = (task.source(split).file, held_out and held_out.listed_in)
+            files += [task.files[file] for file in own if file and file in task.files]
+            borrowed = ((task.negatives_from, split), (held_out and held_out.as_in, "validation"))
+            for other, other_split in borrowed:
+                if other and other != name:
+                    files += self.pinned_files(other, [other_split])
+        return list(dict.fromkeys(files))
+
+    def joint_groups(self, splits: Sequence[tuple[str, str]]) -> list[NDArray[np.int64]]:
+        """Each split's groups in one numbering, since splits can share sentences."""
+        key = tuple(splits)
+        if key not in self._joint_groups:
+            loaded = [self.split(*name) for name in splits]
+            ends = np.cumsum([len(split) for split in loaded])
+            self._joint_groups[key] = np.split(concatenate(loaded).groups, ends[:-1])
+        return self._joint_groups[key]
+
+    def _add_task_file(self, path: Path) -> str:
         task = read_task(path)
         if task.name in self.names() and self.task(task.name) != task:
             raise HarnessError(
                 f"{path} names its task '{task.name}', and another task has that name. Change "
                 "its `name`, so that their scores can't be confused."
             )
-        return self._tasks.setdefault(task.name, task)
+        return self._tasks.setdefault(task.name, task).name
 
-    def split(self, task: str, split: str) -> Split:
-        if (task, split) not in self._splits:
-            self._splits[task, split] = load_split(self.task(task), split, self.locations)
-        return self._splits[task, split]
+    def _add_data(self, path: Path) -> str:
+        name = slug(path.resolve().name if path.is_dir() else path.name.partition(".")[0])
+        while name in self.names():
+            name = f"own-{name}"
+        task = self._tasks[name] = task_from_data(path, name, self.columns)
+        if is_mostly_bangla(self.split(name, list(task.splits)[-1]).pairs):
+            self._tasks[name] = replace(task, language="bn", recipe=Recipe(normalize=True))
+        return name
+
+
+def _choose_a_sample(task: Task) -> str:
+    return f"Choose from: {', '.join(task.sample_names)}."

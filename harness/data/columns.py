@@ -12,7 +12,7 @@ from harness.data.tables import HEADER_SEARCH_ROWS, Table, column_key
 from harness.errors import HarnessError, quoted, some_of
 
 _STEMS = ("sentence", "sent", "text", "question", "s", "q", "string", "definition", "বাক্য")
-_COMMON_NAMES = {
+COMMON_NAMES = {
     "sentence1": {stem + end for stem in _STEMS for end in "1a১"} | {"premise", "1string"},
     "sentence2": {stem + end for stem in _STEMS for end in "2b২"} | {"hypothesis", "2string"},
     "label": {"label", "labels", "gold", "goldlabel", "class", "quality", "লেবেল"}
@@ -44,7 +44,7 @@ def read_split(table: Table, columns: Columns, labelled: bool = True) -> Split:
         name: _locate_named(table, header, name) for name in (columns.group, *columns.tags) if name
     }
     needed = 1 + max(first, second, label or 0, *extras.values())
-    kept, labels = [], []
+    kept, labels, kept_rows = [], [], []
     for row in rows:
         if len(row.cells) < needed or any(cell.strip() for cell in row.cells[len(header) :]):
             raise HarnessError(
@@ -52,6 +52,7 @@ def read_split(table: Table, columns: Columns, labelled: bool = True) -> Split:
                 f"has {len(header)}. Mend the row; a cell that holds the separator needs quotes."
             )
         value = HIDDEN_LABEL if label is None else _label(table, row, row.cells[label], columns)
+        kept_rows.append(value is not None)
         if value is not None:
             kept.append(row.cells)
             labels.append(value)
@@ -62,7 +63,12 @@ def read_split(table: Table, columns: Columns, labelled: bool = True) -> Split:
         np.array(labels, np.int64),
         [cells[extras[columns.group]] for cells in kept] if columns.group else None,
         {tag: [cells[extras[tag]] for cells in kept] for tag in columns.tags},
+        None if all(kept_rows) else kept_rows,
     )
+
+
+def has_label_column(table: Table, columns: Columns) -> bool:
+    return bool(columns.label or _matches(_find_header(table, columns)[0], columns, "label"))
 
 
 def _label(table: Table, row: Row, text: str, columns: Columns) -> int | None:
@@ -85,7 +91,7 @@ def _label(table: Table, row: Row, text: str, columns: Columns) -> int | None:
 
 def _matches(header: Sequence[str], columns: Columns, role: str) -> list[int]:
     named = getattr(columns, role)
-    keys = {column_key(named)} if named else _COMMON_NAMES[role]
+    keys = {column_key(named)} if named else COMMON_NAMES[role]
     return [place for place, name in enumerate(header) if column_key(name) in keys]
 
 
@@ -120,5 +126,5 @@ def _only(table: Table, header: Sequence[str], places: list[int], wanted: str) -
     )
     raise HarnessError(
         f"{table.source} has {found} {shown}. Head the columns sentence1, sentence2 and label, "
-        "or name them under `columns` in a task file."
+        "or name them with --columns FIRST,SECOND,LABEL or under `columns` in a task file."
     )

@@ -1,13 +1,15 @@
 """Finding a task's files: in the data directory, in the cache, or by one verified download."""
 
+import hashlib
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from harness.errors import DataUnavailableError, HarnessError
-from harness.files import file_sha256, require_writable_folder, write_failure
+from harness.files import atomic_writer, file_sha256, require_writable_folder, write_failure
 from harness.locations import Locations
 
 log = logging.getLogger(__name__)
@@ -20,31 +22,63 @@ class PinnedFile:
     # As it is named in a data directory: <dataset>/<upstream file name>.
     path: str
     url: str
-    sha256: str
+    sha256: str | None = None
+    # For a file whose sha256 is not known: the id that git gives its contents.
+    git_blob: str | None = None
+
+    @property
+    def checksum(self) -> str:
+        return f"sha256 {self.sha256}" if self.sha256 else f"git blob id {self.git_blob}"
+
+    def matches(self, path: Path) -> bool:
+        if not path.is_file():
+            return False
+        if self.sha256:
+            return file_sha256(path) == self.sha256
+        content = path.read_bytes()
+        return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest() == self.git_blob
 
 
 def fetch(file: PinnedFile, locations: Locations) -> Path:
     if locations.data_dir and (local := locations.data_dir / file.path).is_file():
-        if file_sha256(local) != file.sha256:
+        if not file.matches(local):
             raise HarnessError(
-                f"{local} is not the published file: its sha256 differs from {file.sha256}. It "
+                f"{local} is not the published file: it lacks the {file.checksum}. It "
                 f"may be cut short or re-saved. Replace it with {file.url}, or move it away to "
                 "have it downloaded."
             )
         return local
     cached = locations.downloads / file.path
-    if _is_intact(cached, file):
+    if file.matches(cached):
         return cached
     require_writable_folder(cached.parent)
     with FileLock(f"{cached}.lock"):
         # Another process may have finished the download while this one waited.
-        if not _is_intact(cached, file):
+        if not file.matches(cached):
             _download(file, cached)
     return cached
 
 
-def _is_intact(path: Path, file: PinnedFile) -> bool:
-    return path.is_file() and file_sha256(path) == file.sha256
+def is_present(file: PinnedFile, locations: Locations) -> bool:
+    folders = filter(None, (locations.data_dir, locations.downloads))
+    return any((folder / file.path).is_file() for folder in folders)
+
+
+def download_all(files: Sequence[PinnedFile], locations: Locations) -> None:
+    """Into the data directory if there is one. A file that fails doesn't stop the others."""
+    failures = []
+    for file in dict.fromkeys(files):
+        try:
+            found = fetch(file, locations)
+        except DataUnavailableError as error:
+            failures.append(str(error))
+            continue
+        if locations.data_dir and found != locations.data_dir / file.path:
+            with atomic_writer(locations.data_dir / file.path) as stream:
+                stream.write(found.read_bytes())
+    if failures:
+        raise DataUnavailableError("\n".join(failures))
+    log.info("The files are in %s.", locations.data_dir or locations.downloads)
 
 
 def _download(file: PinnedFile, target: Path) -> None:
@@ -53,14 +87,16 @@ def _download(file: PinnedFile, target: Path) -> None:
 
     log.info("Downloading %s", file.url)
     pooch.get_logger().setLevel(logging.WARNING)
+    transfer = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+
+    def verified_transfer(url: str, unfinished: str, _: object) -> None:
+        transfer(url, unfinished, None)
+        if not file.matches(Path(unfinished)):
+            raise _unavailable(file, f"what arrived lacks the {file.checksum}")
+
     try:
-        pooch.retrieve(
-            file.url,
-            f"sha256:{file.sha256}",
-            fname=target.name,
-            path=target.parent,
-            downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16),
-        )
+        target.unlink(missing_ok=True)
+        pooch.retrieve(file.url, None, target.name, target.parent, downloader=verified_transfer)
     except requests.HTTPError as error:
         raise _unavailable(
             file, f"the server answered {str(error).split(' for url')[0]}"
@@ -69,8 +105,6 @@ def _download(file: PinnedFile, target: Path) -> None:
         raise _unavailable(file, "the transfer was cut short") from error
     except requests.RequestException as error:
         raise _unavailable(file, "the server could not be reached") from error
-    except ValueError as error:
-        raise _unavailable(file, f"what arrived does not have the sha256 {file.sha256}") from error
     except OSError as error:
         raise write_failure(target, error) from error
 

@@ -1,47 +1,94 @@
 """From a task's definition to one of its splits."""
 
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
 
-from harness.data import templates
-from harness.data.columns import read_split
-from harness.data.documents import MEGABYTE, read_bytes
-from harness.data.download import fetch
+import numpy as np
+
+from harness.data.columns import has_label_column, read_split
+from harness.data.drawing import draw_splits, merge_with_negatives
+from harness.data.sources import read_file, read_source
 from harness.data.split import Split
-from harness.data.tables import Table, read_table, table_from_json
-from harness.data.task import Task
+from harness.data.task import HeldOut, Task
+from harness.data.text import letters_and_digits
 from harness.errors import HarnessError
 from harness.locations import Locations
 
-MAX_DATA_BYTES = 2048 * MEGABYTE
 
+class SplitLoader:
+    """Reads one task's splits, each source only when it is needed and only once."""
 
-def load_split(task: Task, name: str, locations: Locations) -> Split:
-    source = task.source(name)
-    table = load_table(task, source.file, locations) if source.file else _generate(task, name)
-    split = read_split(table, task.columns)
-    found = {"pairs": len(split), "positives": int((split.labels == 1).sum())}
-    for count, expected in (("pairs", source.pairs), ("positives", source.positives)):
-        if expected is not None and found[count] != expected:
+    def __init__(
+        self, task: Task, locations: Locations, other_split: Callable[[str, str], Split]
+    ) -> None:
+        self._task, self._locations, self._other_split = task, locations, other_split
+        self._drawn: dict[str, Split] = {}
+
+    def load(self, name: str) -> Split:
+        task = self._task
+        if task.draw and name in task.draw.shares:
+            if not self._drawn:
+                whole = self._read(name)
+                self._drawn = {
+                    n: whole.take(ids) for n, ids in draw_splits(whole, task.draw).items()
+                }
+            split = self._drawn[name]
+        else:
+            split = self._read(name)
+        if task.held_out and name != "test":
+            split = self._hold_out(split, task.held_out, name)
+        if not len(split):
             raise HarnessError(
-                f"The {name} split of {task.name} has {found[count]:,} {count}, and its task file "
-                f"expects {expected:,}. Restore {table.source}, or correct the task file and raise "
-                "its version."
+                f"The {name} split of {task.name} is empty: there are too few pairs, or shared "
+                "sentences connect nearly all of them. Add pairs, or give a file for each split."
             )
-    return split
+        if task.negatives_from:
+            split = self._add_negatives(split, task.negatives_from, name)
+        self._check(name, "pairs", len(split))
+        self._check(name, "positives", int((split.labels == 1).sum()))
+        return split
 
+    def _read(self, name: str) -> Split:
+        task, columns = self._task, self._task.columns
+        if task.held_out:
+            columns = replace(columns, tags=[*columns.tags, *task.held_out.columns])
+        table = read_source(task, name, self._locations)
+        labelled = not task.negatives_from or has_label_column(table, columns)
+        split = read_split(table, columns, labelled)
+        self._check(name, "rows", len(split.kept_rows or split))
+        split = split if labelled else replace(split, labels=np.ones(len(split), np.int64))
+        return split if name != "test" else self._with_own_tags(split)
 
-def locate(task: Task, file: str, locations: Locations) -> Path:
-    return fetch(task.files[file], locations) if file in task.files else task.folder / file
+    def _with_own_tags(self, split: Split) -> Split:
+        return replace(split, tags={tag: split.tags[tag] for tag in self._task.columns.tags})
 
+    def _hold_out(self, split: Split, held_out: HeldOut, name: str) -> Split:
+        if held_out.as_in:
+            listed = [list(pair) for pair in self._other_split(held_out.as_in, "validation").pairs]
+        else:
+            table = read_file(self._task, held_out.listed_in or "", self._locations)
+            listed = [row.cells for row in table.rows]
+        keys = {tuple(map(letters_and_digits, cells)) for cells in listed}
+        rows = zip(*(split.tags[column] for column in held_out.columns), strict=True)
+        is_listed = [tuple(map(letters_and_digits, cells)) in keys for cells in rows]
+        wanted = [index for index, flag in enumerate(is_listed) if flag == (name == "validation")]
+        return self._with_own_tags(split.take(wanted))
 
-def load_table(task: Task, file: str, locations: Locations) -> Table:
-    path = locate(task, file, locations)
-    return read_table(read_bytes(path, MAX_DATA_BYTES), str(path), task.literal_tabs)
+    def _add_negatives(self, split: Split, donor_name: str, name: str) -> Split:
+        donor = self._other_split(donor_name, name)
+        if (split.labels != 1).any() or set(donor.labels.tolist()) != {0, 1}:
+            raise HarnessError(
+                f"`negatives_from` needs only paraphrases in {self._task.name}, and both labels "
+                f"in {donor_name}. Remove it, or remove the other rows."
+            )
+        return merge_with_negatives(split, donor)
 
-
-def _generate(task: Task, name: str) -> Table:
-    try:
-        rows = templates.generate([task.folder / file for file in task.templates], name)
-    except (OSError, ValueError) as error:
-        raise HarnessError(f"The templates of {task.name} need mending: {error}") from error
-    return table_from_json(rows, "its templates")
+    def _check(self, name: str, count: str, found: int) -> None:
+        source = self._task.source(name)
+        expected = getattr(source, count)
+        if expected is not None and found != expected:
+            raise HarnessError(
+                f"The {name} split of {self._task.name} has {found:,} {count}, and its task file "
+                f"expects {expected:,}. Restore {source.file or 'its source'}, or correct the task "
+                "file and raise its version."
+            )

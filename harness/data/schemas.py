@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
+from referencing import Registry, Resource
 
 from harness.errors import HarnessError, quoted, suggest
 
@@ -23,7 +24,14 @@ _TYPE_NAMES = {
 
 @cache
 def _validator(schema_file: Path) -> Draft202012Validator:
-    return Draft202012Validator(json.loads(schema_file.read_bytes()))
+    # A schema may refer to those beside it by file name.
+    schemas = {
+        path.name: json.loads(path.read_bytes()) for path in schema_file.parent.glob("*.json")
+    }
+    resources = [(name, Resource.from_contents(schema)) for name, schema in schemas.items()]
+    return Draft202012Validator(
+        schemas[schema_file.name], registry=Registry().with_resources(resources)
+    )
 
 
 def refuse_newer_format(document: Any, supported: int, source: str) -> None:

@@ -26,6 +26,8 @@ class Split:
     # A task's own reason for pairs to belong together, such as a topic or a template.
     group_names: Sequence[str] | None = None
     tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Where the task drops rows of its file: for each of the file's rows, whether it is here.
+    kept_rows: Sequence[bool] | None = None
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -61,6 +63,7 @@ def normalize_pairs(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def concatenate(splits: Sequence[Split]) -> Split:
+    """Without tags, which each task means differently."""
     if len(splits) == 1:
         return splits[0]
     return Split(

@@ -3,19 +3,19 @@
 import io
 import json
 import re
-import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
+from harness.data.archives import damaged, gunzip, is_gzip, is_zip, open_zip
 from harness.data.delimited import Row, read_delimited, split_on_tabs, without_blanks
-from harness.data.documents import MEGABYTE, decode, parse_json
-from harness.errors import HarnessError, first_line, quoted, some_of
+from harness.data.documents import decode, parse_json
+from harness.errors import HarnessError, quoted, some_of
 
-MAX_EXPANDED_BYTES = 512 * MEGABYTE
-MAX_ZIP_MEMBERS = 1000
 # A header is looked for this far down, under any title.
 HEADER_SEARCH_ROWS = 20
+_PARQUET, _OLD_EXCEL = b"PAR1", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,19 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_.#-]+", "", name).casefold()
 
 
+def is_binary_table(content: bytes) -> bool:
+    return is_zip(content) or is_gzip(content) or content.startswith((_PARQUET, _OLD_EXCEL))
+
+
 def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Table:
     """`literal_tabs` reads tab-separated text in which a quote is an ordinary character."""
-    if content.startswith(b"PAR1"):
+    if is_gzip(content):
+        content = gunzip(content, source)
+    if content.startswith(_PARQUET):
         return _read_parquet(content, source)
     if is_zip(content):
         return _read_workbook(content, source)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
+    if content.startswith(_OLD_EXCEL):
         raise HarnessError(f"{source} is an old .xls workbook. Save it as .xlsx or CSV.")
     text = decode(content, source)
     if not literal_tabs and looks_like_json(text, source):
@@ -55,17 +61,18 @@ def looks_like_json(text: str, source: str) -> bool:
     return bool(starts) or (named and text.lstrip()[:1] in ("{", "["))
 
 
+def is_json_lines(text: str) -> bool:
+    first_two = islice(re.finditer(r"\S[^\n]*", text), 2)
+    ends = [line[0] + line.rstrip()[-1] for line in (match.group() for match in first_two)]
+    return len(ends) == 2 and set(ends) <= {"{}", "[]"}
+
+
 def read_json_or_lines(text: str, source: str) -> Any:
     """One JSON value, or the list of them in a JSON Lines file."""
-    lines = [line.strip() for line in text.split("\n")]
-    filled = [line for line in lines if line]
-    if len(filled) > 1 and all(line[0] + line[-1] in ("{}", "[]") for line in filled[:2]):
-        return [
-            _parse_once(line, f"{source}, line {number},")
-            for number, line in enumerate(lines, 1)
-            if line
-        ]
-    return _parse_once(text, source)
+    if not is_json_lines(text):
+        return _parse_once(text, source)
+    lines = enumerate(text.split("\n"), 1)
+    return [_parse_once(line, f"{source} (line {n})") for n, line in lines if line.strip()]
 
 
 def _parse_once(text: str, source: str) -> Any:
@@ -119,25 +126,6 @@ def _read_parquet(content: bytes, source: str) -> Table:
     return _table(source, list(columns), zip(*columns.values(), strict=True))
 
 
-def is_zip(content: bytes) -> bool:
-    return content.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-
-
-def open_zip(content: bytes, source: str) -> zipfile.ZipFile:
-    """zipfile never yields more than a member's declared size, so the sizes can be trusted."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-    except zipfile.BadZipFile as error:
-        raise damaged(source, "zip or xlsx file", error) from error
-    members = archive.infolist()
-    if len(members) > MAX_ZIP_MEMBERS or sum(m.file_size for m in members) > MAX_EXPANDED_BYTES:
-        raise HarnessError(
-            f"{source} expands past the limit of {MAX_EXPANDED_BYTES // MEGABYTE} MB or "
-            f"{MAX_ZIP_MEMBERS:,} files. Keep in it only what is needed."
-        )
-    return archive
-
-
 def _read_workbook(content: bytes, source: str) -> Table:
     import openpyxl
 
@@ -159,9 +147,3 @@ def _read_workbook(content: bytes, source: str) -> Table:
     rows = next(iter(sheets.values()), [])
     width = max((len(row.cells) for row in rows), default=0)
     return Table(source, [Row(n, row + [""] * (width - len(row))) for n, row in rows], "row")
-
-
-def damaged(source: str, kind: str, error: Exception) -> HarnessError:
-    return HarnessError(
-        f"{source} is not a readable {kind} ({first_line(error)}). Save or download it again."
-    )

@@ -1,7 +1,7 @@
 """A task, as its YAML file defines it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +20,40 @@ SCHEMA = Path(__file__).with_name("task.schema.json")
 class SplitSource:
     # A pinned file's name, or a path from the task's folder.
     file: str | None = None
+    hub_split: str | None = None
+    # Expected counts: of the source's rows, and of the finished split.
+    rows: int | None = None
     pairs: int | None = None
     positives: int | None = None
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Splits that are cut from one source."""
+
+    shares: Mapping[str, float]
+    by: str = "group"
+    # Cut only this many of its pairs.
+    sample: int | None = None
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The rows of the training file that make up validation, known by two of its columns."""
+
+    columns: Sequence[str]
+    listed_in: str | None = None
+    # Or those that are this task's validation pairs.
+    as_in: str | None = None
+
+
+@dataclass(frozen=True)
+class Upstream:
+    """Predictions that somebody published as a column of a pinned file, in the split's order."""
+
+    split: str
+    file: str
+    column: str
 
 
 @dataclass(frozen=True)
@@ -36,12 +68,35 @@ class Task:
     folder: Path
     description: str = ""
     homepage: str = ""
+    # Shown beside every score on this task.
+    caution: str = ""
     ranked: bool = True
+    samples: int = 1
     recipe: Recipe = field(default_factory=Recipe)
     columns: Columns = field(default_factory=Columns)
     literal_tabs: bool = False
     templates: Sequence[str] = ()
+    hub: Mapping[str, str] = field(default_factory=dict)
+    draw: Draw | None = None
+    held_out: HeldOut | None = None
+    negatives_from: str | None = None
     files: Mapping[str, PinnedFile] = field(default_factory=dict)
+    upstream_predictions: Mapping[str, Upstream] = field(default_factory=dict)
+
+    @property
+    def sample_names(self) -> list[str]:
+        """What runs call this task: `name`, or `name/1`, `name/2` and so on."""
+        if self.samples == 1:
+            return [self.name]
+        return [f"{self.name}/{number}" for number in range(1, self.samples + 1)]
+
+    def sample(self, name: str) -> "Task":
+        number = name.partition("/")[2]
+        splits = {
+            split: replace(source, file=source.file and source.file.replace("{sample}", number))
+            for split, source in self.splits.items()
+        }
+        return replace(self, name=name, samples=1, splits=splits)
 
     def source(self, split: str) -> SplitSource:
         if split not in self.splits:
@@ -52,20 +107,45 @@ class Task:
         return self.splits[split]
 
 
+def without_sample(name: str) -> str:
+    return name.partition("/")[0]
+
+
+def is_bangla(language: str) -> bool:
+    return language.lower().split("-")[0] in ("bn", "ben", "bangla", "bengali")
+
+
 def read_task(path: Path) -> Task:
     document = read_yaml(path)
     require_valid(document, SCHEMA, FORMAT, str(path))
     fields: dict[str, Any] = {key: value for key, value in document.items() if key != "format"}
     labels = {str(text): label for text, label in fields.pop("labels", {}).items()}
     fields["columns"] = Columns(**fields.get("columns", {}), labels=labels)
-    is_bangla = fields["language"].lower().split("-")[0] in ("bn", "ben", "bangla", "bengali")
-    fields["recipe"] = Recipe(**{"normalize": is_bangla, **fields.get("recipe", {})})
+    normalize = is_bangla(fields["language"])
+    fields["recipe"] = Recipe(**{"normalize": normalize, **fields.get("recipe", {})})
     fields["files"] = {
         name: PinnedFile(name, **pin) for name, pin in fields.get("files", {}).items()
     }
-    fields["splits"] = {name: SplitSource(**source) for name, source in fields["splits"].items()}
+    for key, record in (("splits", SplitSource), ("upstream_predictions", Upstream)):
+        fields[key] = {name: record(**value) for name, value in fields.get(key, {}).items()}
+    for key, single in (("draw", Draw), ("held_out", HeldOut)):
+        fields[key] = single(**fields[key]) if key in fields else None
     task = Task(**fields, folder=path.resolve().parent)
-    for name, source in task.splits.items():
-        if not source.file and not task.templates:
-            raise HarnessError(f"{path}: splits.{name} has no `file`. Name the file to read.")
+    _check_sources(task, path)
     return task
+
+
+def _check_sources(task: Task, path: Path) -> None:
+    for name, source in task.splits.items():
+        if not (source.file or task.templates or (source.hub_split and task.hub)):
+            raise HarnessError(
+                f"{path}: splits.{name} has no source. Give it a `file`, or a `hub_split` of the "
+                "dataset named under `hub`."
+            )
+    if task.draw:
+        drawn = [task.splits.get(name) for name in task.draw.shares]
+        if None in drawn or len({(s.file, s.hub_split) for s in drawn if s}) > 1:
+            raise HarnessError(
+                f"{path}: the splits under draw.shares are cut from one source. List each of them "
+                "under `splits`, with the same `file`."
+            )

@@ -9,6 +9,7 @@ from typing import Any
 from harness.errors import HarnessError, first_line, quoted
 from harness.files import digest, file_sha256
 
+_MODULES = "modules.json"
 _MODEL_FILES = (".bin", ".json", ".jinja", ".model", ".py", ".safetensors", ".txt")
 
 
@@ -20,10 +21,22 @@ class Checkpoint:
     # The Hub commit, or a digest of the folder's files.
     revision: str
     config: Mapping[str, Any]
+    is_sentence_transformer: bool
 
     @property
-    def is_local(self) -> bool:
-        return Path(self.source).is_absolute()
+    def has_head(self) -> bool:
+        return self._built_as("ForSequenceClassification")
+
+    @property
+    def is_generative(self) -> bool:
+        # XLM's and FlauBERT's masked language models are named WithLMHeadModel.
+        causal = self._built_as("ForCausalLM", "LMHeadModel") and not self._built_as(
+            "WithLMHeadModel"
+        )
+        return causal or self._built_as("ForConditionalGeneration")
+
+    def _built_as(self, *endings: str) -> bool:
+        return any(str(name).endswith(endings) for name in self.config.get("architectures") or [])
 
 
 def find_checkpoint(reference: str, revision: str | None) -> Checkpoint:
@@ -31,26 +44,54 @@ def find_checkpoint(reference: str, revision: str | None) -> Checkpoint:
     if folder.is_dir():
         folder = folder.resolve()
         config = _read_config(folder / "config.json")
-        return Checkpoint(folder.name, str(folder), _folder_digest(folder), config)
+        return Checkpoint(
+            folder.name, str(folder), _folder_digest(folder), config, (folder / _MODULES).exists()
+        )
     if folder.exists() or reference.startswith((".", "/", "~")) or reference.count("/") > 1:
         raise HarnessError(
             f"{quoted(reference, 200)} is neither a folder nor a Hub id. Give the folder that "
             "holds config.json, or an id such as FacebookAI/xlm-roberta-base."
         )
-    config_file = _download_config(reference, revision)
+    from huggingface_hub import try_to_load_from_cache
+
+    config_file = _download(reference, "config.json", revision)
+    if config_file is None:
+        raise HarnessError(
+            f"The Hub has no config.json for {reference}. Check the spelling, and that it is a "
+            "transformers model."
+        )
     # The Hub's cache keeps a file in snapshots/<commit>/.
-    return Checkpoint(reference, reference, config_file.parent.name, _read_config(config_file))
+    commit = config_file.parent.name
+    # The cache also remembers which files a commit lacks, which spares a request.
+    known = try_to_load_from_cache(reference, _MODULES, revision=commit)
+    modules = _download(reference, _MODULES, commit, needed=False) if known is None else known
+    return Checkpoint(
+        reference, reference, commit, _read_config(config_file), isinstance(modules, str | Path)
+    )
+
+
+def weights_are_cached(model: str, commit: str | None) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(model, "config.json", revision=commit)
+    return isinstance(config, str) and any(
+        path.suffix in (".bin", ".safetensors") for path in Path(config).parent.iterdir()
+    )
+
+
+def model_files(folder: Path) -> dict[str, Path]:
+    # One level down holds a sentence-transformers model's pooling and dense modules.
+    return {
+        path.relative_to(folder).as_posix(): path
+        for path in [*folder.glob("*"), *folder.glob("[0-9]*_*/*")]
+        if path.suffix in _MODEL_FILES and path.is_file()
+    }
 
 
 def _folder_digest(folder: Path) -> str:
-    # One level down holds a sentence-transformers model's pooling and dense modules.
-    files = [*folder.glob("*"), *folder.glob("[0-9]*_*/*")]
-    hashes = {
-        path.relative_to(folder).as_posix(): file_sha256(path)
-        for path in files
-        if path.suffix in _MODEL_FILES and path.is_file()
-    }
-    return f"files-{digest(hashes)}"
+    return (
+        f"files-{digest({name: file_sha256(path) for name, path in model_files(folder).items()})}"
+    )
 
 
 def _read_config(path: Path) -> Mapping[str, Any]:
@@ -63,11 +104,12 @@ def _read_config(path: Path) -> Mapping[str, Any]:
         ) from error
 
 
-def _download_config(model: str, revision: str | None) -> Path:
-    from huggingface_hub import errors, hf_hub_download
+def _download(model: str, file: str, revision: str | None, needed: bool = True) -> Path | None:
+    """None if the model has no such file."""
+    from huggingface_hub import constants, errors, hf_hub_download
 
     try:
-        return Path(hf_hub_download(model, "config.json", revision=revision))
+        return Path(hf_hub_download(model, file, revision=revision))
     except errors.GatedRepoError as error:
         raise HarnessError(
             f"{model} is gated. Accept its terms at https://huggingface.co/{model}, then log in "
@@ -82,12 +124,11 @@ def _download_config(model: str, revision: str | None) -> Path:
             f"There is no folder or Hub model {quoted(model, 200)}. Check the spelling; for a "
             "private model, log in with `hf auth login` or set HF_TOKEN."
         ) from error
-    except errors.RemoteEntryNotFoundError as error:
-        raise HarnessError(
-            f"The Hub has no config.json for {model}. Check the spelling, and that it is a "
-            "transformers model."
-        ) from error
+    except errors.RemoteEntryNotFoundError:
+        return None
     except Exception as error:  # Each HTTP library under the Hub client has errors of its own.
+        if not needed and constants.HF_HUB_OFFLINE:
+            return None
         cause = error.__cause__ or error
         raise HarnessError(
             f"Could not get {model} from the Hugging Face Hub, and it is not in the cache "

@@ -7,41 +7,65 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import transformers
 
 from harness.data.labels import label_from_word
 from harness.data.split import Pair, Split
 from harness.errors import HarnessError, first_line
 from harness.models import pretrained
-from harness.models.protocol import Job, Predictions
-from harness.models.tokenizer_checks import warn_of_lost_text
+from harness.models.protocol import Predictions
+from harness.models.sequence_classifier import SequenceClassifier
 from harness.scoring.metrics import score
 from harness.training.checkpoints import best_epoch
-from harness.training.forward import choose_forward
 from harness.training.hardware import NotFiniteError, is_out_of_memory
-from harness.training.inference import predict_logits
 from harness.training.loop import TrainingData, fine_tune
-from harness.training.tokens import TokenizedPairs, takes_segment_ids, token_limit, tokenize_pairs
+from harness.training.tokens import takes_segment_ids
 
 log = logging.getLogger(__name__)
 
 LABEL_NAMES = {0: "not_paraphrase", 1: "paraphrase"}
 
 
-class FineTuned:
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.hardware = pretrained.choose_hardware(job)
-        self.tokenizer = pretrained.load_tokenizer(job)
-        self.model = self._load_with_two_labels()
-        self._training: dict[str, Any] = {}
+class _TwoWayHead(SequenceClassifier):
+    def load(self) -> Any:
+        config = pretrained.load_config(self.job)
+        old_labels = [str(name) for _, name in sorted((config.id2label or {}).items())]
+        had_head = any("SequenceClassification" in name for name in config.architectures or [])
+        config.id2label = dict(LABEL_NAMES)
+        config.label2id = {name: label for label, name in LABEL_NAMES.items()}
+        config.problem_type = "single_label_classification"
+        model, fresh = self.load_with(config)
+        # Some bodies hold the pooler, which only a head uses and a masked language model lacks.
+        in_body = {name for name in fresh if name.startswith(f"{model.base_model_prefix}.")}
+        pretrained.refuse_random_weights(
+            self.job, {name for name in in_body if "pooler" not in name}
+        )
+        if had_head and len(old_labels) != 2:
+            log.warning(
+                "The checkpoint's %d-way head is replaced by a new two-way one; its body is kept.",
+                len(old_labels),
+            )
+        elif had_head and [label_from_word(name) for name in old_labels] == [1, 0]:
+            _swap_outputs(model)
+        return model
 
+
+class UntrainedHead(_TwoWayHead):
+    """What the BnPC paper's "zero-shot" encoders most likely were."""
+
+    def predict(self, pairs: Sequence[Pair]) -> Predictions:
+        log.warning(
+            "This encoder's head is untrained and random, so its score is chance and says nothing "
+            "of the model. Leave out --mode zero-shot to fine-tune it."
+        )
+        return Predictions.from_probabilities(*self.probability_of([1], pairs))
+
+
+class FineTuned(_TwoWayHead):
     def fit(self, train: Split, validation: Split) -> None:
-        warn_of_lost_text(self.tokenizer, train.pairs)
         data = TrainingData(
-            self._tokenize(train.pairs),
+            self.tokenize(train.pairs),
             train.labels,
-            self._tokenize(validation.pairs),
+            self.tokenize(validation.pairs),
             lambda predicted: score(self.job.metric, validation.labels, predicted),
         )
         try:
@@ -54,20 +78,13 @@ class FineTuned:
             "The loss is not finite in %s; training again in fp32.", self.hardware.precision
         )
         self.hardware = replace(self.hardware, precision="fp32")
-        self.model = self._load_with_two_labels()
+        self.model = self.load()
         self._train(data)
         self._training["retried_in_fp32"] = True
 
     def predict(self, pairs: Sequence[Pair]) -> Predictions:
-        data = self._tokenize(pairs)
-        forward = choose_forward(self.model.to(self.hardware.device), data)
-        logits, precision = predict_logits(forward, data, self.hardware)
-        details = pretrained.describe(self.model, replace(self.hardware, precision=precision))
-        return Predictions(
-            logits.argmax(axis=1).tolist(),
-            torch.from_numpy(logits).softmax(dim=1)[:, 1].tolist(),
-            {**details, **self._training, "truncated_pairs": data.truncated},
-        )
+        probabilities, details = self.probability_of([1], pairs)
+        return Predictions.from_probabilities(probabilities, {**details, **self._training})
 
     def save(self, folder: Path) -> None:
         # Plain transformers must hand the model what it was trained on.
@@ -75,7 +92,7 @@ class FineTuned:
         if not takes_segment_ids(self.model):
             names.remove("token_type_ids")
         self.tokenizer.model_input_names = self.tokenizer.init_kwargs["model_input_names"] = names
-        self.tokenizer.model_max_length = self._token_limit()
+        self.tokenizer.model_max_length = self.token_limit
         try:
             self.model.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
@@ -96,52 +113,13 @@ class FineTuned:
                 f"{job.source} and its optimiser don't fit in the memory of {self.hardware.name}. "
                 "Use a smaller model or another --device."
             ) from error
-        self._training = {
+        self._training: dict[str, Any] = {
             "recipe": asdict(job.recipe),
             "epochs": [asdict(epoch) for epoch in history],
             "best_epoch": best_epoch(history).number,
             "training_seconds": round(sum(epoch.seconds for epoch in history), 1),
             "truncated_training_pairs": data.train.truncated,
         }
-
-    def _token_limit(self) -> int:
-        return token_limit(self.tokenizer, self.model, self.job.recipe.max_length)
-
-    def _tokenize(self, pairs: Sequence[Pair]) -> TokenizedPairs:
-        data = tokenize_pairs(pairs, self.tokenizer, self.model, self.job.recipe.max_length)
-        if data.truncated:
-            log.warning(
-                "%d of %d pairs were cut to %d tokens, the longer sentence first.",
-                *(data.truncated, len(data), self._token_limit()),
-            )
-        return data
-
-    def _load_with_two_labels(self) -> Any:
-        with pretrained.loading(self.job):
-            config = transformers.AutoConfig.from_pretrained(
-                self.job.source, **pretrained.hub_arguments(self.job)
-            )
-        old_labels = [str(name) for _, name in sorted((config.id2label or {}).items())]
-        had_head = any("SequenceClassification" in name for name in config.architectures or [])
-        config.id2label = dict(LABEL_NAMES)
-        config.label2id = {name: label for label, name in LABEL_NAMES.items()}
-        config.problem_type = "single_label_classification"
-        if getattr(config, "pad_token_id", None) is None:
-            config.pad_token_id = self.tokenizer.pad_token_id
-        model, _ = pretrained.load_weights(
-            self.job,
-            transformers.AutoModelForSequenceClassification,
-            config=config,
-            ignore_mismatched_sizes=True,
-        )
-        if had_head and len(old_labels) != 2:
-            log.warning(
-                "The checkpoint's %d-way head is replaced by a new two-way one; its body is kept.",
-                len(old_labels),
-            )
-        elif had_head and [label_from_word(name) for name in old_labels] == [1, 0]:
-            _swap_outputs(model)
-        return model
 
 
 @torch.no_grad()

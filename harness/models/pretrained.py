@@ -61,26 +61,30 @@ def load_tokenizer(job: Job) -> Any:
     return tokenizer
 
 
-def load_weights(job: Job, auto_class: Any, **overrides: Any) -> tuple[Any, set[str]]:
-    """The model in fp32, and the names of the weights that the checkpoint did not supply."""
+def load_config(job: Job) -> Any:
+    with loading(job):
+        return transformers.AutoConfig.from_pretrained(job.source, **hub_arguments(job))
+
+
+def load_weights(
+    job: Job, auto_class: Any, dtype: torch.dtype = torch.float32, **overrides: Any
+) -> tuple[Any, set[str]]:
+    """The model, and the names of the weights that the checkpoint did not supply."""
     torch.manual_seed(job.seed)
     with loading(job):
         model, report = auto_class.from_pretrained(
-            job.source,
-            dtype=torch.float32,
-            output_loading_info=True,
-            **hub_arguments(job),
-            **overrides,
+            job.source, dtype=dtype, output_loading_info=True, **hub_arguments(job), **overrides
         )
     fresh = {*report["missing_keys"], *(mismatch[0] for mismatch in report["mismatched_keys"])}
-    body = f"{model.base_model_prefix}."
-    lost = sorted(name for name in fresh if name.startswith(body) and "pooler" not in name)
-    if lost:
-        raise HarnessError(
-            f"{job.source} lacks {len(lost)} of the weights that its config.json describes, such "
-            f"as {lost[0]}, so they would be random. Save or download the model again."
-        )
     return model.eval(), fresh
+
+
+def refuse_random_weights(job: Job, names: set[str]) -> None:
+    if names:
+        raise HarnessError(
+            f"{job.source} lacks {len(names)} of the weights that its config.json describes, such "
+            f"as {min(names)}, so they would be random. Save or download the model again."
+        )
 
 
 def choose_hardware(job: Job) -> Hardware:

@@ -1,44 +1,211 @@
-"""From what the user typed after --model to a model that can be built."""
+"""From what the user gave as the model to something that can be built, stored and sent."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import copy
+import logging
+import os
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
+from harness.errors import HarnessError, first_line, quoted, suggest
+from harness.files import file_sha256
+from harness.models import families
 from harness.models.checkpoint import find_checkpoint
+from harness.models.families import Family
+from harness.models.prompt import DEFAULT_SHOTS, Prompt, load_prompt
 from harness.models.protocol import Job, Model, ModelOptions
 
+log = logging.getLogger(__name__)
 
-@dataclass(frozen=True)
-class Family:
-    # As a submission records it.
-    kind: str
-    # "module:class" in this package, imported only when there is work for it.
-    implementation: str
-
-
-FINE_TUNED = Family("fine-tuned", "finetuned:FineTuned")
+ENTRY_POINT_GROUP = "harness.models"
+SVM_FEATURES = ("U", "B", "T", "C2", "C3", "C4", "C5", "E")
+OPENAI_API = "https://api.openai.com/v1"
+_GENERAL_OPTIONS = ("mode", "revision", "trust_remote_code", "device", "precision")
 
 
 @dataclass(frozen=True)
 class ModelSpec:
-    name: str
-    source: str
-    revision: str | None
+    # What --model would take, without any private part of a path.
+    id: str
     family: Family
     options: ModelOptions
+    source: str = ""
+    revision: str | None = None
+    prompt: Prompt | None = None
+    # The checkpoint was trained on sentence pairs before it came here.
+    saw_pairs: bool = False
+    # For a user's own model, in place of the family's implementation.
+    factory: Callable[[Job], Model] | None = None
+    # Tells an object apart from every other, since nothing says what its state is.
+    instance: str | None = None
+
+    @property
+    def shots(self) -> int:
+        return (self.options.shots or DEFAULT_SHOTS) if "shots" in self.family.options else 0
+
+    @property
+    def name(self) -> str:
+        """The entry's default name, which tells the uses of one checkpoint apart."""
+        if self.prompt:
+            how = f"{self.shots}-shot" if self.shots else "zero-shot"
+            how += f", {self.prompt.name} prompt" if self.prompt.name != "english" else ""
+        else:
+            how = (
+                "" if self.family.kind in ("baseline", "fine-tuned", "other") else self.family.kind
+            )
+        return f"{self.id} ({how})" if how else self.id
 
     @property
     def identity(self) -> Mapping[str, Any]:
         """All of the model that can change a prediction by more than rounding."""
-        return {"name": self.name, "revision": self.revision, "family": self.family.kind}
+        settings: dict[str, Any] = {
+            name: getattr(self.options, name)
+            for name in ("label_map", "api_base", "max_tokens")
+            if name in self.family.options
+        }
+        settings |= {"prompt": self.prompt and self.prompt.record, "shots": self.shots}
+        given = {k: v for k, v in {**settings, "instance": self.instance}.items() if v}
+        return {"name": self.id, "revision": self.revision, "family": self.family.kind, **given}
 
     def build(self, job: Job) -> Model:
+        if self.factory:
+            return self.factory(job)
         module, name = self.family.implementation.split(":")
         model: Model = getattr(import_module(f"harness.models.{module}"), name)(job)
         return model
 
 
-def resolve_model(reference: str, options: ModelOptions) -> ModelSpec:
+def resolve_model(model: str | Path | Model, options: ModelOptions) -> ModelSpec:
+    if not isinstance(model, str | Path):
+        spec = _own_object(model, options)
+    elif isinstance(model, Path) or Path(model).is_dir():
+        spec = _checkpoint(str(model), options)
+    elif model.lower().startswith("baseline/"):
+        spec = _baseline(model.partition("/")[2], options)
+    elif model.lower().startswith("api/"):
+        spec = _api(model.partition("/")[2], options)
+    elif found := entry_points(group=ENTRY_POINT_GROUP, name=model.partition(":")[0]):
+        spec = _plugin(next(iter(found)), model, options)
+    else:
+        spec = _checkpoint(model, options)
+    for option in fields(options):
+        unread = option.name not in (*_GENERAL_OPTIONS, *spec.family.options)
+        if unread and getattr(options, option.name) != option.default and not spec.factory:
+            log.warning("--%s has no effect on %s.", option.name.replace("_", "-"), spec.name)
+    return (
+        replace(spec, prompt=load_prompt(options.prompt))
+        if "prompt" in spec.family.options
+        else spec
+    )
+
+
+def _checkpoint(reference: str, options: ModelOptions) -> ModelSpec:
     checkpoint = find_checkpoint(reference, options.revision)
-    return ModelSpec(checkpoint.name, checkpoint.source, checkpoint.revision, FINE_TUNED, options)
+    family = families.family_of(checkpoint, options)
+    if options.mode == "auto":
+        others = {
+            families.FINE_TUNED.kind: "zero-shot",
+            families.PROMPTED.kind: "few-shot or finetune",
+        }
+        change = others.get(family.kind, "finetune")
+        log.info(
+            "%s: %s. For another use, pass --mode %s.", checkpoint.name, family.summary, change
+        )
+    saw_pairs = checkpoint.has_head or checkpoint.is_sentence_transformer
+    return ModelSpec(
+        checkpoint.name, family, options, checkpoint.source, checkpoint.revision, None, saw_pairs
+    )
+
+
+def _baseline(reference: str, options: ModelOptions) -> ModelSpec:
+    name, _, argument = reference.partition(":")
+    name = name.lower()
+    if name not in families.BASELINES or (argument and name != "svm"):
+        raise HarnessError(
+            f"There is no baseline {quoted(reference)}. {suggest(name, families.BASELINES)}"
+        )
+    if name != "svm":
+        return ModelSpec(f"baseline/{name}", families.BASELINES[name], options)
+    given = {feature.strip().upper() for feature in argument.split("+")}
+    if not given <= set(SVM_FEATURES):
+        raise HarnessError(
+            f"Name the SVM's features, as in baseline/svm:U+C2, from {', '.join(SVM_FEATURES)}."
+        )
+    features, revision = "+".join(f for f in SVM_FEATURES if f in given), None
+    if "E" in given:
+        if not options.vectors or not Path(options.vectors).is_file():
+            raise HarnessError(
+                "The feature E needs fastText vectors. Pass --vectors FILE, such as "
+                "cc.bn.300.vec.gz from https://fasttext.cc/docs/en/crawl-vectors.html."
+            )
+        revision = f"vectors-{file_sha256(Path(options.vectors))[:16]}"
+    return ModelSpec(
+        f"baseline/svm:{features}", families.BASELINES[name], options, features, revision
+    )
+
+
+def _api(name: str, options: ModelOptions) -> ModelSpec:
+    base = (options.api_base or os.environ.get("OPENAI_BASE_URL") or OPENAI_API).rstrip("/")
+    try:
+        address = urlsplit(base)
+    except ValueError:
+        address = urlsplit("")
+    if address.scheme not in ("http", "https") or not address.hostname or "@" in address.netloc:
+        raise HarnessError(
+            "--api-base must be an address such as http://localhost:8000/v1, with no password in "
+            "it. The key goes in OPENAI_API_KEY."
+        )
+    if not name or options.mode == "finetune":
+        raise HarnessError("Name an API model as api/NAME, with --mode zero-shot or few-shot.")
+    if base == OPENAI_API and not os.environ.get("OPENAI_API_KEY"):
+        raise HarnessError(f"api/{name} needs OPENAI_API_KEY, or your own server's --api-base.")
+    family = families.with_examples(families.API, options)
+    return ModelSpec(f"api/{name}", family, replace(options, api_base=base), name)
+
+
+def _own_family(model: object) -> Family:
+    return Family(
+        "other", "", learns_from=families.BOTH if hasattr(model, "fit") else (), seeded=True
+    )
+
+
+def _own_object(model: Model, options: ModelOptions) -> ModelSpec:
+    if isinstance(model, type) or not isinstance(model, Model):
+        raise HarnessError(
+            "A model is a name, a folder, or an instance with a predict(pairs) method that "
+            "returns a label for each pair."
+        )
+    family = replace(_own_family(model), seeded=hasattr(model, "seed"))
+    name = str(getattr(model, "name", type(model).__name__))
+    return ModelSpec(
+        name, family, options, factory=partial(_fresh, model), instance=uuid.uuid4().hex
+    )
+
+
+def _fresh(model: Any, job: Job) -> Any:
+    """Each training starts from the object as it was given."""
+    if hasattr(model, "fit") or hasattr(model, "seed"):
+        model = copy.deepcopy(model)
+    if hasattr(model, "seed"):
+        model.seed = job.seed
+    return model
+
+
+def _plugin(entry_point: EntryPoint, reference: str, options: ModelOptions) -> ModelSpec:
+    try:
+        model_class = entry_point.load()
+    except Exception as error:  # Importing another package runs any code.
+        raise HarnessError(
+            f"The plug-in {entry_point.value} can't be loaded: {first_line(error)}. Reinstall it."
+        ) from error
+    revision = entry_point.dist.version if entry_point.dist else None
+    source = reference.partition(":")[2]
+    return ModelSpec(
+        reference, _own_family(model_class), options, source, revision, factory=model_class
+    )

@@ -1,107 +1,110 @@
-"""Which trainings an evaluation needs. One training serves every test set in its row."""
+"""Which trainings an evaluation needs. Planning reads no data."""
 
+import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from harness.data.catalogue import Catalogue
-from harness.data.sampling import stratified_sample
-from harness.data.split import Pair, Split, concatenate
+from harness.data.suite import Suite
 from harness.data.task import Task
-from harness.errors import HarnessError
-from harness.files import digest
+from harness.models.families import FINE_TUNED
 from harness.models.registry import ModelSpec
 from harness.recipe import Recipe
 from harness.runs.settings import Settings
 
-# Raise it when a change to the code changes predictions, so that stored ones are not reused.
-METHOD_VERSION = 1
+log = logging.getLogger(__name__)
+
+_READ_WITHOUT_TRAINING = ("normalize", "max_length")
 
 
 @dataclass(frozen=True)
-class Target:
-    """Pairs to predict, without their labels."""
+class Plan:
+    """One training, which serves every test set in its row. Tasks are named as runs name them."""
 
-    task: str
-    task_version: int
-    split: str
-    fingerprint: str
-    pairs: Sequence[Pair]
-    # Set where --limit left pairs out.
-    ids: Sequence[int] | None
-
-    @property
-    def key(self) -> str:
-        return digest([self.fingerprint, self.ids])
-
-
-@dataclass(frozen=True)
-class Training:
     model: ModelSpec
     train_on: Sequence[str]
-    train: Split
-    validation: Split
-    # Whether --limit left out any training or validation pair.
-    sampled: bool
+    test_on: Sequence[str]
     recipe: Recipe
     metric: str
     seed: int
-    targets: Sequence[Target]
 
     @property
-    def key(self) -> str:
-        """All that decides what is learnt. The device is recorded, but is not part of it."""
-        data = [self.train.fingerprint, self.validation.fingerprint]
-        recipe = asdict(self.recipe)
-        return digest([METHOD_VERSION, self.model.identity, data, recipe, self.metric, self.seed])
+    def title(self) -> str:
+        on = " + ".join(self.train_on) or ", ".join(self.test_on)
+        return f"{self.model.name} on {on}, seed {self.seed}"
 
 
-def plan(model: ModelSpec, settings: Settings, catalogue: Catalogue) -> list[Training]:
-    tests, sources = (_resolve(names, catalogue) for names in (settings.tasks, settings.train_on))
-    rows = [(sources, tests)] if sources else [([task], [task]) for task in tests]
-    trainings = []
-    for train_on, tested_on in rows:
-        targets = [_target(task, settings, catalogue) for task in tested_on]
-        whole = [_labelled(train_on, split, catalogue) for split in ("train", "validation")]
-        train, validation = (_limited(split, settings.limit) for split in whole)
-        trainings += [
-            Training(
-                model=model,
-                train_on=[task.name for task in train_on],
-                train=train,
-                validation=validation,
-                sampled=len(train) + len(validation) < sum(map(len, whole)),
-                recipe=replace(train_on[0].recipe, **settings.recipe),
-                metric=train_on[0].metric,
-                seed=seed,
-                targets=targets,
-            )
-            for seed in dict.fromkeys(settings.seeds)
-        ]
-    return trainings
+def plan(
+    model: ModelSpec, settings: Settings, suite: Suite | None, catalogue: Catalogue
+) -> list[Plan]:
+    _warn_of_unused(model, settings)
+    seeds = list(dict.fromkeys(settings.seeds))[: None if model.family.seeded else 1]
+    rows = _rows(settings, suite, catalogue)
+    plans = []
+    if model.family.learns_from:
+        for train_on, test_on in rows:
+            recipe = _recipe(train_on[0], model, settings, suite)
+            metric = suite.metric if suite else train_on[0].metric
+            plans += [
+                Plan(model, samples, _sample_names(test_on), recipe, metric, seed)
+                for seed in seeds
+                for samples in _training_samples(train_on)
+            ]
+        return plans
+    # With no training, each test set is predicted once, whatever rows it stands in.
+    by_recipe: dict[Recipe, list[Task]] = {}
+    for task in {task.name: task for _, test_on in rows for task in test_on}.values():
+        by_recipe.setdefault(_recipe(task, model, settings, suite), []).append(task)
+    return [
+        Plan(model, [], _sample_names(tasks), recipe, "", seed)
+        for seed in seeds
+        for recipe, tasks in by_recipe.items()
+    ]
 
 
-def _resolve(references: Sequence[object], catalogue: Catalogue) -> list[Task]:
-    tasks = [catalogue.resolve(str(reference)) for reference in references]
-    return list({task.name: task for task in tasks}.values())
+def _rows(
+    settings: Settings, suite: Suite | None, catalogue: Catalogue
+) -> list[tuple[list[Task], list[Task]]]:
+    def resolve(references: Sequence[str | Path]) -> list[Task]:
+        tasks = [catalogue.resolve(reference) for reference in references]
+        return list({task.name: task for task in tasks}.values())
+
+    if suite:
+        return [(resolve(train_on), resolve(test_on)) for train_on, test_on in suite.rows]
+    tests, sources = resolve(settings.tasks or ["bnpc"]), resolve(settings.train_on)
+    return [(sources, tests)] if sources else [([task], [task]) for task in tests]
 
 
-def _labelled(tasks: Sequence[Task], split: str, catalogue: Catalogue) -> Split:
-    for task in tasks:
-        if catalogue.split(task.name, split).hidden:
-            raise HarnessError(
-                f"The {split} split of {task.name} has hidden labels (-1), so it can't be trained "
-                "on. Label those rows or remove them."
-            )
-    return concatenate([catalogue.split(task.name, split) for task in tasks])
+def _sample_names(tasks: Sequence[Task]) -> list[str]:
+    return [name for task in tasks for name in task.sample_names]
 
 
-def _limited(split: Split, limit: int | None) -> Split:
-    return split.take(stratified_sample(split, limit)) if limit and limit < len(split) else split
+def _training_samples(tasks: Sequence[Task]) -> list[list[str]]:
+    """One training for each sample. Combined tasks go through their samples in step."""
+    return [
+        [task.sample_names[number % task.samples] for task in tasks]
+        for number in range(max(task.samples for task in tasks))
+    ]
 
 
-def _target(task: Task, settings: Settings, catalogue: Catalogue) -> Target:
-    split = catalogue.split(task.name, settings.split)
-    limit = settings.limit
-    ids = stratified_sample(split, limit) if limit and limit < len(split) else None
-    pairs = split.pairs if ids is None else split.take(ids).pairs
-    return Target(task.name, task.version, settings.split, split.fingerprint, pairs, ids)
+def _recipe(task: Task, model: ModelSpec, settings: Settings, suite: Suite | None) -> Recipe:
+    recipe = replace(task.recipe, normalize=task.recipe.normalize and model.family.normalizes)
+    recipe = replace(recipe, **{**(suite.recipe if suite else {}), **settings.recipe})
+    if model.family == FINE_TUNED or model.factory:
+        return recipe
+    # What a model never reads must not make its stored predictions look different.
+    return Recipe(**{name: getattr(recipe, name) for name in _READ_WITHOUT_TRAINING})
+
+
+def _warn_of_unused(model: ModelSpec, settings: Settings) -> None:
+    unused = [name for name in settings.recipe if name not in _READ_WITHOUT_TRAINING]
+    if unused and model.family != FINE_TUNED and not model.factory:
+        flags = ", ".join(f"--{name.replace('_', '-')}" for name in unused)
+        log.warning(
+            "%s is not being fine-tuned (--mode finetune), so it ignores %s.", model.name, flags
+        )
+    if settings.train_on and not model.family.learns_from:
+        log.warning("%s uses no training data, so it ignores --train-on.", model.name)
+    if len(set(settings.seeds)) > 1 and not model.family.seeded:
+        log.info("%s has no randomness, so one seed is run.", model.name)

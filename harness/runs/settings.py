@@ -12,10 +12,21 @@ MAX_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
+class Cluster:
+    # Without one, Ray is started on this machine.
+    address: str | None = None
+    # For each training. By default it gets a GPU if the cluster has any.
+    gpus: float | None = None
+    cpus: int = 1
+
+
+@dataclass(frozen=True)
 class Settings:
-    tasks: Sequence[str | Path] = ("bnpc",)
+    # By default, bnpc.
+    tasks: Sequence[str | Path] = ()
     # By default each task is trained on by itself.
     train_on: Sequence[str | Path] = ()
+    suite: str | Path | None = None
     split: str = "test"
     seeds: Sequence[int] = (0,)
     # Fields of Recipe that replace the task's.
@@ -25,7 +36,13 @@ class Settings:
     output: Path | None = None
     save_model: Path | None = None
 
+    # Fields of Submission: its name, authors and so on.
+    about: Mapping[str, Any] = field(default_factory=dict)
+    cluster: Cluster | None = None
+
     def __post_init__(self) -> None:
+        if self.suite and (self.tasks or self.train_on):
+            raise HarnessError("A suite names its own tasks. Leave out --task and --train-on.")
         if self.split not in SPLIT_NAMES:
             raise HarnessError(
                 f"There is no split '{self.split}'. {suggest(self.split, SPLIT_NAMES)}"

@@ -11,8 +11,10 @@ from filelock import FileLock, Timeout
 
 from harness.data.schemas import refuse_newer_format
 from harness.errors import HarnessError, first_line
-from harness.files import remove_unfinished, require_writable_folder, write_text
+from harness.files import remove_unfinished, require_writable_folder, slug, write_text
+from harness.locations import Locations
 from harness.models.protocol import Predictions
+from harness.runs.training import Target, Training
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +22,12 @@ FORMAT = 1
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, training: Training, locations: Locations) -> None:
+        self.folder = locations.runs / f"{slug(training.plan.model.id)}-{training.key}"
+        self._targets = training.targets
+
+    def waiting(self) -> list[Target]:
+        return [target for target in self._targets if not self._path(target).exists()]
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -42,7 +48,7 @@ class Store:
         if self.folder.exists():
             shutil.rmtree(self.folder)
 
-    def load(self, target: str) -> Predictions | None:
+    def load(self, target: Target) -> Predictions | None:
         path = self._path(target)
         if not path.exists():
             return None
@@ -56,8 +62,8 @@ class Store:
                 "predict again, or pass --force to train again too."
             ) from error
 
-    def save(self, target: str, predictions: Predictions) -> None:
+    def save(self, target: Target, predictions: Predictions) -> None:
         write_text(self._path(target), json.dumps({"format": FORMAT, **vars(predictions)}))
 
-    def _path(self, target: str) -> Path:
-        return self.folder / f"predictions-{target}.json"
+    def _path(self, target: Target) -> Path:
+        return self.folder / f"predictions-{target.key}.json"

@@ -4,8 +4,10 @@ Every metric is a function of four counts, and counts add up over groups. So a r
 weighted sum of the groups' counts, and no pair is ever touched again.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -17,7 +19,7 @@ RESAMPLES = 10_000
 ALPHA = 0.05
 FEWEST_GROUPS = 30
 LARGEST_GROUP_SHARE = 0.10
-_WEIGHTS_AT_ONCE = 4_000_000
+_NUMBERS_AT_ONCE = 4_000_000
 
 
 def group_counts(
@@ -30,22 +32,32 @@ def group_counts(
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """The runs behind one score, which is the mean of their metrics."""
+    """The runs behind one score, which is the weighted mean of their metrics."""
 
     # Shaped [groups, runs, 4].
     counts: NDArray[np.int64]
     # The seed of each run.
     seeds: Sequence[int]
+    # Equal by default.
+    weights: Sequence[float] = ()
+
+    @property
+    def shares(self) -> Floats:
+        weights = np.array(self.weights or [1.0] * len(self.seeds))
+        return np.asarray(weights / weights.sum())
 
     def run_scores(self, metric: str) -> Floats:
         return METRICS[metric](self.counts.sum(axis=0).astype(np.float64))
 
     def score(self, metric: str) -> float:
-        return float(self.run_scores(metric).mean())
+        return float(self.run_scores(metric) @ self.shares)
 
     def seed_scores(self, metric: str) -> dict[int, float]:
         scores, seeds = self.run_scores(metric), np.array(self.seeds)
-        return {seed: float(scores[seeds == seed].mean()) for seed in sorted(set(self.seeds))}
+        return {
+            seed: float(np.average(scores, weights=self.shares * (seeds == seed)))
+            for seed in sorted(set(self.seeds))
+        }
 
     def seed_variance(self, metric: str) -> tuple[float, int]:
         """What the choice of seeds adds to the score's variance, and its degrees of freedom."""
@@ -58,21 +70,45 @@ class Tally:
 def resampled_scores(tallies: Sequence[Tally], metric: str, resamples: int = RESAMPLES) -> Floats:
     """Each tally's score on the same resamples of their common groups: [resamples, tallies]."""
     counts = np.concatenate([tally.counts for tally in tallies], axis=1)
-    group_count = len(counts)
-    # Groups with equal counts are interchangeable, and a large split has few distinct ones.
-    kinds, frequency = np.unique(counts.reshape(group_count, -1), axis=0, return_counts=True)
-    run_counts = np.array([len(tally.seeds) for tally in tallies])
-    # RandomState's stream is frozen, so a stored interval is the same in every NumPy version.
-    random = np.random.RandomState(0)
-    chunk = max(1, _WEIGHTS_AT_ONCE // max(kinds.shape))
-    kind_counts, scores = kinds.astype(np.float64), []
-    for done in range(0, resamples, chunk):
-        drawn = random.multinomial(
-            group_count, frequency / group_count, min(chunk, resamples - done)
+    shares = np.concatenate([tally.shares for tally in tallies])
+    starts = np.cumsum([0, *(len(tally.seeds) for tally in tallies[:-1])])
+    scores = [
+        np.add.reduceat(
+            METRICS[metric](totals.reshape(len(totals), -1, 4)) * shares, starts, axis=1
         )
-        by_run = METRICS[metric]((drawn @ kind_counts).reshape(len(drawn), -1, 4))
-        scores.append(np.add.reduceat(by_run, np.cumsum(run_counts) - run_counts, axis=1))
-    return np.asarray(np.concatenate(scores) / run_counts)
+        for totals in _resampled_totals(counts.reshape(len(counts), -1), resamples)
+    ]
+    return np.concatenate(scores)
+
+
+def _resampled_totals(counts: NDArray[np.int64], resamples: int) -> Iterator[Floats]:
+    """The column sums of `counts` over each resample of its rows, some resamples at a time."""
+    groups = len(counts)
+    if groups * resamples <= _NUMBERS_AT_ONCE:
+        pieces = math.ceil(resamples * counts.shape[1] / _NUMBERS_AT_ONCE)
+        for weights in np.array_split(_group_weights(groups, resamples), pieces):
+            yield weights @ counts.astype(np.float64)
+        return
+    # Groups with equal counts are interchangeable, and a large split has few distinct ones.
+    kinds, frequency = np.unique(counts, axis=0, return_counts=True)
+    random, kind_counts = _frozen_random(), kinds.astype(np.float64)
+    chunk = max(1, _NUMBERS_AT_ONCE // max(kinds.shape))
+    for done in range(0, resamples, chunk):
+        drawn = random.multinomial(groups, frequency / groups, min(chunk, resamples - done))
+        yield drawn.astype(np.float64) @ kind_counts
+
+
+@lru_cache(maxsize=4)
+def _group_weights(groups: int, resamples: int) -> Floats:
+    """How often each group is drawn. Every entry on a task is scored with the same draws."""
+    drawn = _frozen_random().randint(groups, size=(resamples, groups), dtype=np.int64)
+    cells = drawn + groups * np.arange(resamples)[:, None]
+    return np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(np.float64)
+
+
+def _frozen_random() -> np.random.RandomState:
+    # Unlike Generator's, this stream is the same in every NumPy version, so stored intervals hold.
+    return np.random.RandomState(0)
 
 
 def welch(*parts: tuple[ArrayLike, ArrayLike]) -> tuple[Floats, Floats]:
@@ -100,7 +136,7 @@ def interval(tally: Tally, metric: str, resamples: int = RESAMPLES) -> tuple[flo
     return max(float(low), -1.0 if metric == "mcc" else 0.0), min(float(high), 1.0)
 
 
-def is_reliable(groups: NDArray[np.int64]) -> bool:
+def is_reliable(group_sizes: NDArray[np.int64]) -> bool:
     """With few groups, or one that dominates, a bootstrap interval is too narrow."""
-    sizes = np.bincount(groups)
-    return len(sizes) >= FEWEST_GROUPS and bool(sizes.max() <= LARGEST_GROUP_SHARE * len(groups))
+    largest_share = group_sizes.max() / group_sizes.sum()
+    return len(group_sizes) >= FEWEST_GROUPS and bool(largest_share <= LARGEST_GROUP_SHARE)

@@ -3,9 +3,13 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
+from harness.files import write_text
+
 FORMAT = 1
+SCHEMA = Path(__file__).with_name("submission.schema.json")
 
 
 @dataclass(frozen=True)
@@ -24,25 +28,39 @@ class Run:
     # The pair that each prediction is for. Without it, they are in the split's order.
     ids: Sequence[int] | None = None
     predictions: Sequence[int] | None = None
+    # In place of `predictions`: a name under `upstream_predictions` in the task's file.
+    upstream: str | None = None
     probabilities: Sequence[float] | None = None
+
+    @property
+    def key(self) -> tuple[str, str, tuple[str, ...], int]:
+        """No two runs of a submission share it."""
+        return self.task, self.split, tuple(sorted(self.train_on)), self.seed
 
 
 @dataclass(frozen=True)
 class Submission:
     name: str
+    description: str | None = None
+    authors: Sequence[str] | None = None
+    links: Sequence[str] | None = None
     model: Mapping[str, Any] | None = None
+    extra_training_data: Sequence[str] | None = None
     runs: Sequence[Run] = field(default_factory=list)
 
     @classmethod
-    def from_document(cls, document: Mapping[str, Any]) -> "Submission":
+    def from_document(cls, document: Mapping[str, Any], runs: Sequence[Run]) -> "Submission":
         values = {f.name: document[f.name] for f in fields(cls) if f.name in document}
-        return cls(**{**values, "runs": [Run(**run) for run in document["runs"]]})
+        return cls(**{**values, "runs": runs})
+
+    def write(self, path: Path, **extra: Any) -> None:
+        write_text(path, to_json({**self.to_document(), **extra}) + "\n")
 
     def to_document(self) -> dict[str, Any]:
-        return {"format": FORMAT, **filled(self), "runs": [filled(run) for run in self.runs]}
+        return {"format": FORMAT, **_filled(self), "runs": [_filled(run) for run in self.runs]}
 
 
-def filled(record: Run | Submission) -> dict[str, Any]:
+def _filled(record: Run | Submission) -> dict[str, Any]:
     """A record's fields, without those that are unset."""
     return {
         name: value
@@ -51,12 +69,13 @@ def filled(record: Run | Submission) -> dict[str, Any]:
     }
 
 
-def to_json(value: Any, indent: str = "") -> str:
-    """JSON with a field to a line and each flat list on one, so it is small and diffs well."""
+def to_json(value: Any, levels: int = 3, indent: str = "") -> str:
+    """JSON that is small and diffs well: outer fields on their own lines, the rest on one."""
     inner = indent + " "
-    if isinstance(value, Mapping) and value:
-        lines = [f"{inner}{to_json(str(k))}: {to_json(v, inner)}" for k, v in value.items()]
+    if levels and isinstance(value, Mapping) and value:
+        lines = [f"{inner}{to_json(k)}: {to_json(v, levels - 1, inner)}" for k, v in value.items()]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], Mapping):
-        return "[\n" + ",\n".join(inner + to_json(item, inner) for item in value) + f"\n{indent}]"
+        lines = [inner + to_json(item, levels, inner) for item in value]
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)

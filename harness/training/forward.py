@@ -107,8 +107,8 @@ class PackedForward(PaddedForward):
 
     def logits(self, batch: Batch) -> Tensor:
         first = self.hidden_states(batch).flatten(0, 1)[batch.first_slots]
-        model_type: str = self.model.config.model_type
-        return _HEADS[model_type](self.model, first[:, None])
+        logits: Tensor = _HEADS[self.model.config.model_type](self.model, first[:, None])
+        return logits
 
 
 def choose_forward(model: Any, data: TokenizedPairs) -> PaddedForward:

@@ -1,6 +1,7 @@
-"""Logits for many pairs."""
+"""Running a model over many inputs: in batches that fit, and in a precision that stays finite."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,44 +11,55 @@ from numpy.typing import NDArray
 from harness.progress import progress_bar
 from harness.training.forward import PaddedForward
 from harness.training.hardware import Hardware, NotFiniteError, halved
-from harness.training.tokens import TokenizedPairs
+from harness.training.tokens import Ids, TokenizedPairs
 
 log = logging.getLogger(__name__)
+
+Outputs = NDArray[np.float32]
 
 
 def predict_logits(
     forward: PaddedForward, data: TokenizedPairs, hardware: Hardware
-) -> tuple[NDArray[np.float32], str]:
+) -> tuple[Outputs, str]:
     """The logits, and the precision that gave finite ones."""
-    logits = _run(forward, data, hardware)
-    if np.isfinite(logits).all():
-        return logits, hardware.precision
+    forward.model.eval()
+
+    def logits(members: Ids) -> torch.Tensor:
+        return forward.logits(forward.batch(data, members))
+
+    return finite_outputs(lambda on: in_batches(logits, data.lengths, on), hardware)
+
+
+def finite_outputs(run: Callable[[Hardware], Outputs], hardware: Hardware) -> tuple[Outputs, str]:
+    outputs = run(hardware)
+    if np.isfinite(outputs).all():
+        return outputs, hardware.precision
     if hardware.precision == "fp32":
         raise NotFiniteError(
-            "The model gives NaN or infinite logits in fp32, so nothing was predicted. Check its "
+            "The model gives NaN or infinity in fp32, so nothing was predicted. Check its "
             "weights; if it was being trained, lower --learning-rate."
         )
-    log.warning("The logits are not finite in %s; predicting again in fp32.", hardware.precision)
-    return predict_logits(forward, data, replace(hardware, precision="fp32"))
+    log.warning("The outputs are not finite in %s; predicting again in fp32.", hardware.precision)
+    return finite_outputs(run, replace(hardware, precision="fp32"))
 
 
 @torch.no_grad()
-def _run(forward: PaddedForward, data: TokenizedPairs, hardware: Hardware) -> NDArray[np.float32]:
-    forward.model.eval()
+def in_batches(compute: Callable[[Ids], torch.Tensor], lengths: Ids, hardware: Hardware) -> Outputs:
+    """`compute` takes some of the inputs' numbers, and gives a row for each."""
     # Longest first: padded batches waste least, and memory runs out at once or not at all.
-    order = np.argsort(-data.lengths, kind="stable")
-    pairs_at_once = 32 if hardware.device.type == "cpu" else 256
+    order = np.argsort(-lengths, kind="stable")
+    at_once = 32 if hardware.device.type == "cpu" else 256
     parts, done = [], 0
-    with progress_bar(len(data), "Predicting", "pair") as bar:
-        while done < len(data):
-            members = order[done : done + pairs_at_once]
+    with progress_bar(len(order), "Predicting", "input") as bar:
+        while done < len(order):
+            members = order[done : done + at_once]
             try:
                 with hardware.autocast():
-                    parts.append(forward.logits(forward.batch(data, members)).float())
+                    parts.append(compute(members).float())
             except (MemoryError, RuntimeError) as error:
-                pairs_at_once = halved(len(members), error)
+                at_once = halved(len(members), error)
                 continue
             done += len(members)
             bar.update(len(members))
-    logits: NDArray[np.float32] = torch.cat(parts).cpu().numpy()[np.argsort(order)]
-    return logits
+    outputs: Outputs = torch.cat(parts).cpu().numpy()[np.argsort(order)]
+    return outputs

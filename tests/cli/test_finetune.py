@@ -23,7 +23,7 @@ def evaluate(cli, tiny_bert, toy_task):
 
 
 def runs(finished):
-    return json.loads(Path(finished.json["path"]).read_text())["runs"]
+    return json.loads(Path(finished.json["paths"][0]).read_text())["runs"]
 
 
 def test_learns_scores_and_records_how(evaluate, tmp_path):
@@ -36,7 +36,7 @@ def test_learns_scores_and_records_how(evaluate, tmp_path):
     assert run["details"]["epochs"][0]["layout"] == "packed"
     assert run["details"]["libraries"]["torch"] == torch.__version__
     assert "Device: cpu" in finished.err and "fp32" in finished.err
-    written = Path(finished.json["path"])
+    written = Path(finished.json["paths"][0])
     assert written.parent == Path("results")
     assert str(tmp_path.parent) not in written.read_text()
 

@@ -13,8 +13,9 @@ def test_every_bundled_task_is_valid_and_pinned(catalogue):
     for name in catalogue.names():
         task = catalogue.task(name)
         assert task.name == name
-        for source in task.splits.values():
-            assert source.pairs
+        samples = [catalogue.task(sample) for sample in task.sample_names]
+        for source in (source for sample in samples for source in sample.splits.values()):
+            assert source.pairs or source.rows
             assert task.templates or source.file in task.files
 
 
@@ -29,7 +30,7 @@ def test_diagnostics_need_no_download_and_group_by_template(catalogue):
     test = catalogue.split("diagnostics", "test")
     assert len(set(test.tags["category"])) == 13
     assert test.groups.max() + 1 == len(set(test.group_names)) == 52
-    assert is_reliable(test.groups)
+    assert is_reliable(np.bincount(test.groups))
     assert not catalogue.task("diagnostics").ranked
 
 

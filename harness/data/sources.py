@@ -1,0 +1,64 @@
+"""A split's rows as its source holds them: a file, a Hub dataset, or templates."""
+
+from pathlib import Path
+
+from harness.data import templates
+from harness.data.documents import MEGABYTE, read_bytes
+from harness.data.download import fetch
+from harness.data.labels import label_from_word
+from harness.data.tables import Table, read_table, table_from_json
+from harness.data.task import Task
+from harness.errors import DataUnavailableError, HarnessError, first_line
+from harness.locations import Locations
+
+MAX_DATA_BYTES = 2048 * MEGABYTE
+
+
+def read_source(task: Task, split: str, locations: Locations) -> Table:
+    source = task.source(split)
+    if source.file:
+        return read_file(task, source.file, locations)
+    if source.hub_split:
+        return _read_hub(task, source.hub_split, locations)
+    try:
+        rows = templates.generate([task.folder / file for file in task.templates], split)
+    except (OSError, ValueError) as error:
+        raise HarnessError(f"The templates of {task.name} need mending: {error}") from error
+    return table_from_json(rows, "its templates")
+
+
+def locate(task: Task, file: str, locations: Locations) -> Path:
+    return fetch(task.files[file], locations) if file in task.files else task.folder / file
+
+
+def read_file(task: Task, file: str, locations: Locations) -> Table:
+    path = locate(task, file, locations)
+    return read_table(read_bytes(path, MAX_DATA_BYTES), str(path), task.literal_tabs)
+
+
+def _read_hub(task: Task, split: str, locations: Locations) -> Table:
+    import datasets
+
+    name = task.hub["dataset"]
+    try:
+        dataset = datasets.load_dataset(
+            name,
+            task.hub.get("config"),
+            split=split,
+            revision=task.hub.get("revision"),
+            cache_dir=str(locations.cache_dir / "datasets"),
+        )
+    except Exception as error:  # datasets passes on the errors of every format and protocol.
+        raise DataUnavailableError(
+            f"Could not load the {split} split of the dataset {name}: {first_line(error)}. Check "
+            "the network, and `hub` and `hub_split` in the task file."
+        ) from error
+    columns = dataset.to_dict()
+    for column, feature in dataset.features.items():
+        # Class 0 can be named "paraphrase", so names that mean something are what counts.
+        names = getattr(feature, "names", None)
+        if names and not task.columns.labels and None not in map(label_from_word, names):
+            columns[column] = [
+                names[value] if value in range(len(names)) else value for value in columns[column]
+            ]
+    return table_from_json(columns, f"{name} ({split})")

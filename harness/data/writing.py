@@ -1,0 +1,79 @@
+"""Writing rows for people and programs. A sentence stays text, even in a spreadsheet."""
+
+import csv
+import io
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.errors import HarnessError
+from harness.files import atomic_writer, require_writable_file
+
+log = logging.getLogger(__name__)
+
+Rows = Sequence[Sequence[object]]
+_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xlsx")
+
+
+def require_writable_table(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise HarnessError(
+            f"Cannot tell what to write in {path}. End it in {', '.join(_SUFFIXES)}."
+        )
+    require_writable_file(path)
+
+
+def write_table(path: Path, header: Sequence[str], rows: Rows) -> None:
+    require_writable_table(path)
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        content = _workbook(header, rows)
+    elif suffix in (".csv", ".tsv"):
+        content = delimited(header, rows, "," if suffix == ".csv" else "\t").encode()
+    else:
+        lines = [
+            json.dumps(dict(zip(header, row, strict=True)), ensure_ascii=False) for row in rows
+        ]
+        text = "\n".join(lines) if suffix == ".jsonl" else "[\n" + ",\n".join(lines) + "\n]"
+        content = f"{text}\n".encode()
+    with atomic_writer(path) as stream:
+        stream.write(content)
+
+
+def delimited(header: Sequence[str], rows: Rows, delimiter: str) -> str:
+    if count := sum(_reads_as_formula(cell) for row in rows for cell in row):
+        log.warning(
+            "%d cells begin as a formula does, so they get a leading apostrophe. For the exact "
+            "text, write .jsonl or .xlsx.",
+            count,
+        )
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=delimiter)
+    writer.writerow(header)
+    writer.writerows([f"'{c}" if _reads_as_formula(c) else c for c in row] for row in rows)
+    return stream.getvalue()
+
+
+def _reads_as_formula(cell: object) -> bool:
+    return isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+
+
+def _workbook(header: Sequence[str], rows: Rows) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    book, stream = Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+
+    def as_cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        cell.data_type = "s"
+        return cell
+
+    for row in (header, *rows):
+        sheet.append([as_cell(value) for value in row])
+    book.save(stream)
+    return stream.getvalue()

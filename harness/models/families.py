@@ -1,0 +1,99 @@
+"""The model families: what each needs, and which one suits a checkpoint."""
+
+from dataclasses import dataclass, replace
+
+from harness.errors import HarnessError
+from harness.models.checkpoint import Checkpoint
+from harness.models.head_labels import class_names, entailment_classes, paraphrase_classes
+from harness.models.protocol import ModelOptions
+
+
+@dataclass(frozen=True)
+class Family:
+    # As a submission records it.
+    kind: str
+    # "module:class" in this package, imported only when there is work for it.
+    implementation: str
+    summary: str = ""
+    # The splits of the training task that `fit` reads. With none, it is never called.
+    learns_from: tuple[str, ...] = ()
+    # Whether the seed can change its predictions.
+    seeded: bool = False
+    # Whether it follows the task's default for normalisation; the paper's baselines use none.
+    normalizes: bool = True
+    # The fields of ModelOptions that it reads, besides those of the hardware and the Hub.
+    options: tuple[str, ...] = ()
+
+
+TRAIN, VALIDATION, BOTH = ("train",), ("validation",), ("train", "validation")
+_API_OPTIONS = ("prompt", "api_base", "max_tokens", "concurrency", "timeout", "retries")
+
+BASELINES = {
+    "majority": Family("baseline", "chance:Majority", learns_from=TRAIN, normalizes=False),
+    "random": Family("baseline", "chance:FairCoin", seeded=True, normalizes=False),
+    "bleu": Family("baseline", "mt_metrics:Bleu", learns_from=BOTH, normalizes=False),
+    "meteor": Family("baseline", "mt_metrics:Meteor", learns_from=BOTH, normalizes=False),
+    "svm": Family("baseline", "svm:NgramSvm", "", TRAIN, normalizes=False, options=("vectors",)),
+    "features": Family("baseline", "features:FeatureModel", learns_from=BOTH),
+}
+FINE_TUNED = Family("fine-tuned", "finetuned:FineTuned", "fine-tuned on the pairs", BOTH, True)
+UNTRAINED = Family("untrained", "finetuned:UntrainedHead", "run with an untrained head", (), True)
+EMBEDDING = Family(
+    "embedding",
+    "embedding:Embedding",
+    "an embedding model: cosine, with a threshold from validation",
+    VALIDATION,
+)
+CLASSIFIER = Family(
+    "classifier", "classifier:Classifier", "a trained classifier, as it is", options=("label_map",)
+)
+CROSS_ENCODER = Family(
+    "classifier",
+    "classifier:CrossEncoder",
+    "a cross-encoder: its score, with a threshold from validation",
+    VALIDATION,
+)
+NLI = Family(
+    "nli", "nli:MutualEntailment", "an NLI model: entailment both ways", options=("label_map",)
+)
+PROMPTED = Family(
+    "prompted", "language_model:LanguageModel", "a language model, prompted", options=("prompt",)
+)
+API = Family("api", "api:ApiModel", options=_API_OPTIONS)
+
+
+def with_examples(family: Family, options: ModelOptions) -> Family:
+    """The few-shot form of a prompted family, if that was asked for."""
+    if options.mode != "few-shot" and not options.shots:
+        return family
+    return replace(family, learns_from=TRAIN, seeded=True, options=(*family.options, "shots"))
+
+
+def family_of(checkpoint: Checkpoint, options: ModelOptions) -> Family:
+    if options.mode == "finetune":
+        return FINE_TUNED
+    if checkpoint.has_head:
+        family = _family_of_head(checkpoint, options)
+    elif checkpoint.is_sentence_transformer:
+        family = EMBEDDING
+    elif checkpoint.is_generative:
+        return with_examples(PROMPTED, options)
+    else:
+        family = UNTRAINED if options.mode == "zero-shot" else FINE_TUNED
+    if options.mode == "few-shot":
+        raise HarnessError(
+            f"{checkpoint.name} is not a generative language model, so it can't be shown "
+            "examples. Use --mode auto or --mode finetune."
+        )
+    return family
+
+
+def _family_of_head(checkpoint: Checkpoint, options: ModelOptions) -> Family:
+    names = class_names(checkpoint.config)
+    if len(names) == 1:
+        return CROSS_ENCODER
+    if entailment_classes(names, options.label_map):
+        return NLI
+    # Raises now, before any weights are downloaded, if the classes need a map.
+    paraphrase_classes(names, options.label_map)
+    return CLASSIFIER

@@ -1,0 +1,11 @@
+format: 1
+name: english
+version: 1
+instruction: Two sentences are paraphrases if they mean the same thing.
+question: |-
+  Sentence 1: {sentence1}
+  Sentence 2: {sentence2}
+  Are these two sentences paraphrases? Answer Yes or No.
+answer_cue: "Answer:"
+paraphrase: "Yes"
+not_paraphrase: "No"

@@ -1,0 +1,74 @@
+"""Whether two scores on the same pairs differ, and the ranks that follow.
+
+P-values come from the bootstrap's standard error. One counted from 10,000 resamples is never
+below 2e-4, so a correction for many tests would tie every entry of a large board.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
+
+from harness.scoring.bootstrap import ALPHA, RESAMPLES, Tally, resampled_scores, welch
+from harness.scoring.metrics import Floats
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    interval: tuple[float, float]
+    p_value: float
+
+
+class _AllDifferences:
+    """Entry [i, j] of each array is about score i minus score j."""
+
+    def __init__(self, tallies: Sequence[Tally], metric: str, resamples: int) -> None:
+        scores = np.array([tally.score(metric) for tally in tallies])
+        draws = resampled_scores(tallies, metric, resamples)
+        covariance = np.atleast_2d(np.cov(draws, rowvar=False))
+        variance = np.diag(covariance)
+        paired_variance = np.maximum(variance[:, None] + variance - 2 * covariance, 0)
+        seed_variance, seed_freedom = np.array([t.seed_variance(metric) for t in tallies]).T
+        self.values = np.round(scores[:, None] - scores, 12)
+        self.errors, self.freedom = welch(
+            (paired_variance, max(1, len(tallies[0].counts) - 1)),
+            (seed_variance[:, None], seed_freedom[:, None]),
+            (seed_variance, seed_freedom),
+        )
+        t = np.abs(self.values) / np.maximum(self.errors, 1e-300)
+        self.p_values: Floats = 2 * stdtr(self.freedom, -np.minimum(t, 1e100))
+        if len(tallies[0].counts) == 1:
+            # Every resample of one group is that group, which shows nothing.
+            self.p_values[:] = 1
+
+
+def difference(first: Tally, second: Tally, metric: str, resamples: int = RESAMPLES) -> Difference:
+    every = _AllDifferences([first, second], metric, resamples)
+    value = float(every.values[0, 1])
+    margin = float(every.errors[0, 1] * stdtrit(every.freedom[0, 1], 1 - ALPHA / 2))
+    return Difference(value, (value - margin, value + margin), float(every.p_values[0, 1]))
+
+
+def holm(p_values: Floats) -> NDArray[np.bool_]:
+    """Which tests are significant, with at most ALPHA's chance that any of them wrongly is."""
+    order = np.argsort(p_values, kind="stable")
+    passes = p_values[order] <= ALPHA / np.arange(len(order), 0, -1)
+    return np.logical_and.accumulate(passes)[np.argsort(order)]
+
+
+def rank_ranges(
+    tallies: Sequence[Tally], metric: str, resamples: int = RESAMPLES
+) -> list[tuple[int, int]]:
+    """The best and worst rank that each score could hold, given which others it differs from."""
+    every = _AllDifferences(tallies, metric, resamples)
+    upper = np.triu_indices(len(tallies), k=1)
+    differs = np.zeros(every.values.shape, bool)
+    differs[upper] = holm(every.p_values[upper])
+    beats = (differs | differs.T) & (every.values > 0)
+    return [
+        (1 + int(beaten_by), len(tallies) - int(beaten))
+        for beaten_by, beaten in zip(beats.sum(axis=0), beats.sum(axis=1), strict=True)
+    ]

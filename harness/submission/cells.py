@@ -1,0 +1,84 @@
+"""Gathering runs into the cells that are scored, and counting their outcomes by group."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harness.data.catalogue import Catalogue
+from harness.data.sources import read_file
+from harness.data.task import without_sample
+from harness.scoring.bootstrap import Tally, group_counts
+from harness.submission.bare import Reading, read_predictions
+from harness.submission.format import Run
+
+Ints = NDArray[np.int64]
+
+
+class Cell(NamedTuple):
+    """What the runs behind one result have in common. They differ in seed and in sample."""
+
+    task: str
+    split: str
+    train_on: tuple[str, ...]
+
+    @classmethod
+    def of(cls, run: Run) -> "Cell":
+        train_on = tuple(sorted({without_sample(task) for task in run.train_on}))
+        return cls(without_sample(run.task), run.split, train_on)
+
+
+def runs_by_cell(runs: Sequence[Run]) -> dict[Cell, list[Run]]:
+    cells: dict[Cell, list[Run]] = {}
+    for run in runs:
+        cells.setdefault(Cell.of(run), []).append(run)
+    return cells
+
+
+def is_partial(runs: Sequence[Run], catalogue: Catalogue) -> bool:
+    """Whether a cell's runs leave out pairs, or some of a task's samples."""
+    cell = Cell.of(runs[0])
+    tests = catalogue.task(cell.task).sample_names
+    sources = [name for task in cell.train_on for name in catalogue.task(task).sample_names]
+    wanted = {(test, source) for test in tests for source in sources or [""]}
+    found: dict[int, set[tuple[str, str]]] = {}
+    for run in runs:
+        found.setdefault(run.seed, set()).update((run.task, name) for name in run.train_on or [""])
+    return any(run.partial for run in runs) or any(seen != wanted for seen in found.values())
+
+
+def pair_ids(run: Run, catalogue: Catalogue) -> Ints:
+    whole = len(catalogue.split(run.task, run.split))
+    return np.arange(whole) if run.ids is None else np.sort(run.ids)
+
+
+def gold_and_predicted(run: Run, catalogue: Catalogue) -> tuple[Ints, Ints]:
+    """In the order of the pairs' ids."""
+    split, labels = catalogue.split(run.task, run.split), run.predictions
+    if run.upstream is not None:
+        task = catalogue.task(run.task)
+        upstream = task.upstream_predictions[run.upstream]
+        table = read_file(task, upstream.file, catalogue.locations)
+        labels = read_predictions(table, split, run.task, Reading(column=upstream.column)).labels
+    predicted = np.array(labels, np.int64)
+    if run.ids is None:
+        return split.labels, predicted
+    return split.labels[np.sort(run.ids)], predicted[np.argsort(run.ids)]
+
+
+def tally(runs: Sequence[Run], catalogue: Catalogue, weights: Sequence[float] = ()) -> Tally:
+    """Runs on the same pairs get the same groups, so their tallies can be compared."""
+    splits = sorted({(run.task, run.split) for run in runs})
+    groups = dict(zip(splits, catalogue.joint_groups(splits), strict=True))
+    group_count = 1 + max(int(numbers.max()) for numbers in groups.values())
+    by_run = [
+        group_counts(
+            *gold_and_predicted(run, catalogue),
+            groups[run.task, run.split][pair_ids(run, catalogue)],
+            group_count,
+        )
+        for run in runs
+    ]
+    counts = np.stack(by_run, axis=1)
+    return Tally(counts[counts.any(axis=(1, 2))], [run.seed for run in runs], weights)

@@ -1,0 +1,47 @@
+"""What can be wrong with predictions, gathered so that all of it is reported at once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.errors import HarnessError, quoted, some_of
+
+_MOST_LISTED = 50
+
+
+@dataclass(frozen=True)
+class Problem:
+    place: str
+    # The fault, and then its fix.
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
+
+
+class InvalidSubmissionError(HarnessError):
+    def __init__(self, source: str, problems: Sequence[Problem]) -> None:
+        self.problems = problems
+        lines = [str(problem) for problem in problems[:_MOST_LISTED]]
+        if len(problems) > _MOST_LISTED:
+            lines.append(f"and {len(problems) - _MOST_LISTED:,} more; validate --json lists all.")
+        count = "1 problem" if len(problems) == 1 else f"{len(problems):,} problems"
+        super().__init__("\n  ".join([f"{source} has {count}:", *lines]))
+
+
+def bad_values(found: Sequence[tuple[str, object]]) -> str:
+    """From each faulty value's place and the value itself."""
+    return some_of([f"{quoted(value, 30)} at {place}" for place, value in found], 5)
+
+
+def id_faults(ids: Sequence[int], size: int, need_all: bool = True) -> str | None:
+    counts = Counter(ids)
+    kinds = {
+        "repeated": sorted(id_ for id_, count in counts.items() if count > 1),
+        "unknown": sorted(id_ for id_ in counts if not 0 <= id_ < size),
+        "missing": [id_ for id_ in range(size) if id_ not in counts] if need_all else [],
+    }
+    found = "; ".join(f"{some_of(which)} {kind}" for kind, which in kinds.items() if which)
+    if not found:
+        return None
+    return f"ids {found}. Give {'each id' if need_all else 'ids'} from 0 to {size - 1} once."

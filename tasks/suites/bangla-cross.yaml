@@ -1,0 +1,5 @@
+format: 1
+name: bangla-cross
+description: The BnPC paper's Table 8.
+metric: weighted_f1
+tasks: [bnpc, banglaparaphrase, tapaco, indicnlg]
