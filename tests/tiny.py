@@ -3,6 +3,7 @@
 import string
 
 import numpy as np
+import tokenizers
 import torch
 import transformers
 
@@ -80,3 +81,44 @@ def plain_inputs(model, pairs):
     return tokenizer()(
         firsts, seconds, padding=True, return_tensors="pt", return_token_type_ids=segments
     )
+
+
+def byte_tokenizer(chat=False):
+    """GPT-2's kind: bytes, no padding token, and nothing put between two sentences."""
+    alphabet = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())
+    vocabulary = {token: number for number, token in enumerate(["<|endoftext|>", *alphabet])}
+    made = transformers.GPT2Tokenizer(vocab=vocabulary, merges=[])
+    if chat:
+        made.chat_template = (
+            "{% for m in messages %}<{{ m.role }}>{{ m.content }}<|endoftext|>{% endfor %}"
+            "{% if add_generation_prompt %}<assistant>{% endif %}"
+        )
+    return made
+
+
+def save_language_model(folder, architecture="gpt2", chat=False, head=None, **changes):
+    torch.manual_seed(0)
+    ids = {"vocab_size": 257, "pad_token_id": None, "bos_token_id": 0, "eos_token_id": 0}
+    settings = {**ids, "max_position_embeddings": 2048, **changes}
+    if architecture == "t5":
+        made = transformers.T5Config(
+            vocab_size=257, d_model=32, d_kv=16, d_ff=64, num_layers=1, num_heads=2
+        )
+        made.decoder_start_token_id = 0
+        model = transformers.AutoModelForSeq2SeqLM.from_config(made)
+    else:
+        auto_class = head or transformers.AutoModelForCausalLM
+        model = auto_class.from_config(config(architecture, **settings))
+    model.save_pretrained(folder)
+    byte_tokenizer(chat).save_pretrained(folder)
+    return folder
+
+
+def save_embedding_model(folder, pooling="mean", prompts=None):
+    from sentence_transformers import SentenceTransformer
+
+    body = save(folder.with_name(f"{folder.name}-body"), "bert", head=False)
+    SentenceTransformer(str(body), device="cpu", prompts=prompts).save(str(folder))
+    pooling_config = folder / "1_Pooling" / "config.json"
+    pooling_config.write_text(pooling_config.read_text().replace('"mean"', f'"{pooling}"'))
+    return folder

@@ -106,7 +106,7 @@ def _read_config(path: Path) -> Mapping[str, Any]:
 
 def _download(model: str, file: str, revision: str | None, needed: bool = True) -> Path | None:
     """None if the model has no such file."""
-    from huggingface_hub import constants, errors, hf_hub_download
+    from huggingface_hub import errors, hf_hub_download
 
     try:
         return Path(hf_hub_download(model, file, revision=revision))
@@ -124,10 +124,10 @@ def _download(model: str, file: str, revision: str | None, needed: bool = True) 
             f"There is no folder or Hub model {quoted(model, 200)}. Check the spelling; for a "
             "private model, log in with `hf auth login` or set HF_TOKEN."
         ) from error
-    except errors.RemoteEntryNotFoundError:
-        return None
     except Exception as error:  # Each HTTP library under the Hub client has errors of its own.
-        if not needed and constants.HF_HUB_OFFLINE:
+        absent = isinstance(error, errors.HfHubHTTPError) and error.response.status_code == 404
+        # Offline, a cached model must still run, whatever optional files it may have elsewhere.
+        if absent or (not needed and isinstance(error, errors.LocalEntryNotFoundError)):
             return None
         cause = error.__cause__ or error
         raise HarnessError(

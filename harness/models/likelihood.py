@@ -46,6 +46,9 @@ class CausalScorer:
         # Tokens that both answers begin with are equally likely in both, so they are skipped.
         self.answer_starts = [common_length(pair) for pair in texts]
         self.lengths = np.array([max(map(len, pair)) for pair in texts])
+        self._accepted = inspect.signature(model.forward).parameters
+        # transformers is renaming this argument, and the output of the same name.
+        self._cache_name = "cache" if "cache" in self._accepted else "past_key_values"
         self.prefix_length = 0
         self._prefix_cache: Any = None
 
@@ -60,7 +63,8 @@ class CausalScorer:
         expected = self(probe)
         try:
             prefix = torch.tensor([self.texts[0][0][:length]], device=self.model.device)
-            self._prefix_cache = self.model(input_ids=prefix, use_cache=True).past_key_values
+            output = self.model(input_ids=prefix, use_cache=True)
+            self._prefix_cache = getattr(output, self._cache_name)
             self.prefix_length = length
             tolerance = 1e-3 if self.model.dtype == torch.float32 else 0.25
             if torch.allclose(
@@ -81,10 +85,10 @@ class CausalScorer:
         ids, mask = _padded(list(rows), self.model.device)
         arguments: dict[str, Any] = {"use_cache": bool(skipped)}
         if skipped:
-            arguments["past_key_values"] = cache = copy.deepcopy(self._prefix_cache)
+            arguments[self._cache_name] = cache = copy.deepcopy(self._prefix_cache)
             cache.batch_repeat_interleave(len(rows))
             mask = torch.nn.functional.pad(mask, (skipped, 0), value=1)
-        if "logits_to_keep" in inspect.signature(self.model.forward).parameters:
+        if "logits_to_keep" in self._accepted:
             first_needed = min(self.answer_starts[member] for member in members) - 1 - skipped
             arguments["logits_to_keep"] = ids.shape[1] - first_needed
         logits = self.model(input_ids=ids, attention_mask=mask, **arguments).logits

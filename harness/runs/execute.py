@@ -1,5 +1,6 @@
 """Carrying out one training and its predictions, skipping whatever is already stored."""
 
+import json
 import logging
 import platform
 import time
@@ -80,6 +81,12 @@ def predict(model: Model, training: Training, target: Target) -> Predictions:
         "prediction_seconds": round(time.perf_counter() - started, 1),
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
     }
+    try:
+        json.dumps(details, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise HarnessError(
+            f"{plan.model.name} must give plain JSON values as details: {error}."
+        ) from error
     labels, probabilities = _checked(answer, len(target.pairs), plan.model.name)
     return Predictions(labels, probabilities, details)
 

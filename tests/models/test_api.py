@@ -1,0 +1,181 @@
+import itertools
+import json
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from harness.models.prompt import load_prompt
+from harness.models.replies import parse_reply
+from tests import chat_server, toy
+
+KEY = "sk-test-0123456789abcdef"
+
+
+@pytest.mark.parametrize(
+    ("reply", "label"),
+    [
+        ("Paraphrase.", 1),
+        ("**non-paraphrase**", 0),
+        ("Not a paraphrase", 0),
+        ("not_paraphrase", 0),
+        ("<think>Not a paraphrase? No. Hmm.</think>\n\nYes", 1),
+        ("They look the same. Yes?</think>No", 0),
+        ("Yes, they are paraphrases.", 1),
+        ("No, although both are about paraphrases.", 0),
+        ("These sentences aren't paraphrases of each other.", 0),
+        ("They differ in tone.\n**Answer:** Yes", 1),
+        ("The answer is no.", 0),
+        ("1. They share words.\n2. They are not paraphrases.", 0),
+        ("হ্যাঁ।", 1),
+        ("না, বাক্য দুটি আলাদা।", 0),
+        ("0", 0),
+        ("", None),
+        ("<think>Yes, so far", None),
+        ("Yes. No.", None),
+        ("Answer Yes or No.", None),
+        ("To determine whether they are paraphrases, we", None),
+        ("Nobody knows.", None),
+    ],
+)
+def test_replies(reply, label):
+    assert parse_reply(reply, load_prompt("english").answers) == label
+
+
+@pytest.fixture
+def ask(cli, serve, toy_task, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    server = chat_server.scripted()
+    base = serve(server)
+
+    def run(*arguments):
+        return cli(
+            "evaluate", "-m", "api/m", "--api-base", base, "-t", toy_task, "--json", *arguments
+        )
+
+    run.server = server
+    return run
+
+
+def details(finished):
+    return json.loads(Path(finished.json["paths"][0]).read_text())["runs"][0]["details"]
+
+
+@pytest.mark.parametrize("prompt", ["english", "bangla"])
+@pytest.mark.parametrize("mode", ["zero-shot", "few-shot"])
+def test_a_model_that_knows_the_gold_label_scores_100(ask, prompt, mode):
+    answers = load_prompt(prompt).answers
+    ask.server.reply = lambda request: answers[chat_server.toy_oracle(request) == "Yes"]
+    assert ask("--prompt", prompt, "--mode", mode).result["score"] == 1
+    turns = ask.server.requests[0]["messages"]
+    assert len(turns) == (9 if mode == "few-shot" else 1)
+    for question, answer in zip(turns[:-1:2], turns[1::2], strict=True):
+        assert answer["content"] == answers["also" in question["content"]]
+
+
+def test_concurrency_is_bounded_tokens_are_counted_and_the_key_is_kept_nowhere(ask, tmp_path):
+    ask.server.delay = 0.05
+    finished = ask("--concurrency", 3)
+    assert ask.server.most_in_flight == 3
+    assert (details(finished)["prompt_tokens"], details(finished)["completion_tokens"]) == (480, 96)
+    assert {(r["key"], r["temperature"]) for r in ask.server.requests} == {(f"Bearer {KEY}", 0)}
+    assert not any(KEY.encode() in p.read_bytes() for p in tmp_path.rglob("*") if p.is_file())
+
+
+def test_429_500_and_time_outs_are_retried(ask):
+    faults = iter([(429, {"message": "slow down"}), (500, {"message": "oops"}), 3.0])
+    ask.server.reply = lambda request: next(faults, None) or chat_server.toy_oracle(request)
+    assert ask("--timeout", 1.5).result["score"] == 1
+    assert len(ask.server.requests) == 48 + 3
+
+
+def test_an_interrupted_run_never_pays_twice(ask):
+    count, paid = itertools.count(), []
+
+    def reply(request):
+        paid.append(request["messages"][-1]["content"])
+        return chat_server.toy_oracle(request)
+
+    ask.server.reply = lambda request: reply(request) if next(count) < 20 else (500, {})
+    assert ask("--retries", 1).refused("500", "replies so far are kept")
+    ask.server.reply = reply
+    assert ask().result["score"] == 1
+    assert ask("--force").result["score"] == 1
+    assert len(paid) == len(set(paid)) == 48
+
+
+def test_replies_that_cannot_be_parsed_are_counted_and_kept(ask, tmp_path):
+    odd = iter([None, "", "I like trains."])
+    ask.server.reply = lambda request: next(odd, chat_server.toy_oracle(request))
+    finished = ask("--concurrency", 1)
+    assert details(finished)["unparsed_positions"] == [0, 1, 2]
+    assert "3 of 48 replies could not be parsed" in finished.err
+    assert any(
+        "I like trains." in p.read_text() for p in (tmp_path / "cache/replies").rglob("*.json")
+    )
+
+
+def test_no_parsable_reply_is_an_error_and_not_a_file_of_zeros(ask):
+    ask.server.reply = lambda _: ""
+    assert ask("-o", "out.json").refused("None of the replies", "--max-tokens")
+    assert not Path("out.json").exists()
+
+
+def test_a_wrong_key_costs_one_request_and_is_not_echoed(ask):
+    ask.server.reply = lambda _: (401, {"message": f"Incorrect API key: {KEY}"})
+    finished = ask()
+    assert finished.refused("OPENAI_API_KEY") and KEY not in finished.err
+    assert len(ask.server.requests) == 1
+
+
+def test_settings_that_a_reasoning_model_refuses_are_adapted_and_recorded(ask):
+    def reply(request):
+        refused = next((name for name in ("max_tokens", "temperature") if name in request), None)
+        return (400, {"message": "unsupported", "param": refused}) if refused else "Yes"
+
+    ask.server.reply = reply
+    assert details(ask())["settings"] == {"max_completion_tokens": 256}
+
+
+def test_an_endpoint_or_a_key_is_needed(cli, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    assert cli("evaluate", "-m", "api/m").refused("OPENAI_API_KEY", "--api-base")
+    assert cli("evaluate", "-m", "api/m", "--api-base", "localhost:1").refused("http://")
+    finished = cli("evaluate", "-m", "api/m", "--api-base", "http://me:secret@localhost/v1")
+    assert finished.refused("no password") and "secret" not in finished.err
+
+
+@pytest.mark.slow
+def test_against_a_real_server(cli, hub_model, toy_task, tmp_path):
+    model = hub_model("HuggingFaceTB/SmolLM2-135M-Instruct")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    rows = [("The shop is shut.", "The store is closed.", 1), ("It rains.", "He sings well.", 0)]
+    toy.write_csv(toy_task.parent / "test.csv", [*rows, ("I am tired.", "I feel weary.", 1)])
+    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", model]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", "float32"]
+    log = tmp_path / "server.log"
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
+        try:
+            deadline = time.monotonic() + 300
+            while True:
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                try:
+                    urllib.request.urlopen(f"http://127.0.0.1:{port}/health", timeout=5).close()
+                    break
+                except OSError:
+                    time.sleep(0.5)
+            options = ["--api-base", f"http://127.0.0.1:{port}/v1", "--max-tokens", 6, "--shots", 2]
+            options += ["--concurrency", 1, "--json"]
+            finished = cli("evaluate", "-m", f"api/{model}", "-t", toy_task, *options)
+        finally:
+            server.kill()
+    assert finished.result["n"] == 3
+    assert details(finished)["prompt_tokens"] > 300 and details(finished)["completion_tokens"] >= 3
+    assert details(finished)["unparsed"] == 0
