@@ -72,7 +72,7 @@ def require_writable_file(path: Path) -> None:
 
 
 def refuse_overwriting(source: Path, output: Path) -> None:
-    if output.exists() and output.samefile(source):
+    if output.exists() and source.exists() and output.samefile(source):
         raise HarnessError(f"{output} is the file being read. Give the output another name.")
 
 

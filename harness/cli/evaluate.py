@@ -90,12 +90,14 @@ def evaluate(
         raise typer.BadParameter("--column and --threshold go with --predictions.")
     if glue and len(models or []) > 1:
         raise typer.BadParameter("--glue is for one model.")
-    from harness.files import require_writable_file
+    from harness.files import refuse_overwriting, require_writable_file
 
     arguments = Arguments(context)
     catalogue = arguments.catalogue()
     if glue:
         require_writable_file(glue)
+    if glue and predictions:
+        refuse_overwriting(predictions, glue)
     if predictions:
         from harness.submission.evaluation import evaluate_file
 

@@ -26,7 +26,8 @@ def task_from_data(path: Path, name: str, columns: Columns) -> Task:
     else:
         folder, files = path.parent, {"train": path.name}
         draw = Draw({"train": 8, "validation": 1, "test": 1})
-    files |= dict.fromkeys(draw.shares if draw else (), files["train"])
+    if draw:
+        files |= dict.fromkeys(draw.shares, files["train"])
     return Task(
         name=name,
         version=1,

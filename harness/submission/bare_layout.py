@@ -62,19 +62,22 @@ class Layout:
         return [place for place, name in enumerate(self.names) if column_key(name) in keys]
 
     def id_column(self) -> int | None:
-        named = self.named({"index"}) or self.named(_ID_NAMES)
-        if len({tuple(self.cells(column)) for column in named}) > 1:
-            titles = some_of([self.title(column) for column in named])
+        found = self.named({"index"}) or self.named(_ID_NAMES)
+        found = found or [column for column in range(self.width) if self._looks_like_ids(column)]
+        if len({tuple(self.cells(column)) for column in found}) > 1:
+            titles = some_of([self.title(column) for column in found])
             raise HarnessError(
-                f"{self.table.source} has several columns of ids: {titles}. Head the right one "
-                "`index`."
+                f"{self.table.source} has several columns that could be ids: {titles}. Head the "
+                "right one `index`."
             )
-        if named:
-            return named[0]
-        # Whatever it is called, a first column of whole numbers that seldom repeat holds ids.
-        numbers = [parse_number(cell) for cell in self.cells(0)[:_SAMPLE_ROWS]]
+        return found[0] if found else None
+
+    def _looks_like_ids(self, column: int) -> bool:
+        """Whatever it is called: whole numbers that seldom repeat, and that aren't the scores."""
+        numbers = [parse_number(cell) for cell in self.cells(column)[:_SAMPLE_ROWS]]
         whole = {number for number in numbers if number is not None and number.is_integer()}
-        return 0 if self.width > 1 and len(whole) > max(2, len(numbers) / 2) else None
+        is_scores = self.width == 1 or column in self.named(_SCORE_NAMES | _PREDICTION_NAMES)
+        return not is_scores and len(whole) > max(2, len(numbers) / 2)
 
     def prediction_column(self, wanted: str | None, want_scores: bool) -> int:
         source, ids = self.table.source, self.id_column()

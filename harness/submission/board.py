@@ -14,6 +14,7 @@ import platformdirs
 from filelock import FileLock
 
 from harness.data.catalogue import Catalogue
+from harness.data.schemas import schema_faults
 from harness.errors import HarnessError, first_line, quoted, suggest
 from harness.files import digest, remove_unfinished, require_writable_folder, slug
 from harness.locations import APPLICATION, bundled
@@ -26,6 +27,7 @@ from harness.submission.validation import require_sound_outline, validate
 
 RANKS_FILE = "ranks.json"
 REPORTED_FOLDER = "reported"
+_SCORES_SCHEMA = Path(__file__).with_name("scores.schema.json")
 
 
 @dataclass(frozen=True)
@@ -39,15 +41,19 @@ class Entry:
     def from_received(cls, received: Received) -> "Entry":
         require_sound_outline(received)
         document = received.document
+        scores = document.get("scores", {})
+        faults = [" ".join(fault) for fault in schema_faults(scores, _SCORES_SCHEMA)]
         try:
-            scores = document["scores"]
-            results = [Result(**result) for result in scores["results"]]
-            suites = [Matrix(**matrix) for matrix in scores["suites"]]
-        except (KeyError, TypeError) as error:
+            if not faults:
+                results = [Result(**result) for result in scores["results"]]
+                suites = [Matrix(**matrix) for matrix in scores["suites"]]
+        except TypeError as error:
+            faults = [first_line(error)]
+        if faults:
             raise HarnessError(
-                f"{received.source} has no stored scores that can be read ({first_line(error)}). "
-                "Move it out of the board, and add it with `harness submit`."
-            ) from error
+                f"{received.source} has no stored scores that can be read ({faults[0]}). Move it "
+                "out of the board, and add it with `harness submit`."
+            )
         submission = Submission.from_document(document, [Run(**run) for run in document["runs"]])
         return cls(Path(received.source), submission, results, suites)
 

@@ -1,0 +1,110 @@
+"""Loading, splitting, tokenising and planning a task of 40,000 pairs and one of 400,000.
+
+The pairs are qqp-lite's, repeated with a suffix that keeps the copies' groups apart. Each
+measurement is a new process, imports included. The peer is `datasets` with a split by row and a
+batched `map`, which does less: it keeps no groups together and plans no batches.
+"""
+
+import csv
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+from common import machine, python, seconds
+
+MODEL = "FacebookAI/xlm-roberta-base"
+
+
+def prepare_with_harness(file: str) -> None:
+    import torch
+    import transformers
+
+    from harness.data.catalogue import Catalogue
+    from harness.locations import Locations
+    from harness.models.protocol import ModelOptions
+    from harness.models.registry import resolve_model
+    from harness.runs.plan import plan
+    from harness.runs.settings import Settings
+    from harness.runs.training import load_target, load_training
+    from harness.training.graph import fixed_shape_plan
+    from harness.training.loop import epoch_batches
+    from harness.training.tokens import tokenize_pairs
+
+    catalogue = Catalogue(Locations.resolve())
+    (one,) = plan(resolve_model(MODEL, ModelOptions()), Settings(tasks=[file]), None, catalogue)
+    target = load_target(one.test_on[0], "test", None, catalogue)
+    training = load_training(one, [target], None, catalogue)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    with torch.device("meta"):
+        config = transformers.AutoConfig.from_pretrained(MODEL)
+        model = transformers.AutoModelForSequenceClassification.from_config(config)
+    train, *_ = [
+        tokenize_pairs(pairs, tokenizer, model, one.recipe.max_length)
+        for pairs in (training.train.pairs, training.validation.pairs, target.pairs)
+    ]
+    batches = epoch_batches(len(train), one.recipe.batch_size, seed=0, epoch=1)
+    fixed_shape_plan(train, training.train.labels, batches, one.recipe.batch_size)
+    print(training.key)
+
+
+def prepare_with_datasets(file: str) -> None:
+    import datasets
+    import transformers
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    with tempfile.TemporaryDirectory() as cache:
+        splits = datasets.Dataset.from_csv(file, cache_dir=cache).train_test_split(0.2, seed=0)
+        splits.map(
+            lambda rows: tokenizer(
+                rows["sentence1"], rows["sentence2"], truncation=True, max_length=256
+            ),
+            batched=True,
+        )
+
+
+def write_pairs(path: Path, count: int) -> None:
+    from harness.data.catalogue import Catalogue
+    from harness.locations import Locations
+
+    source = Catalogue(Locations.resolve()).split("qqp-lite", "train")
+    with path.open("w", newline="", encoding="utf-8") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(["sentence1", "sentence2", "label"])
+        for number in range(count):
+            copy, index = divmod(number, len(source))
+            writer.writerow(
+                [*(f"{text} {copy}" for text in source.pairs[index]), source.labels[index]]
+            )
+
+
+def measure(who: str, file: Path) -> tuple[float, float]:
+    printed: list[str] = []
+    took = seconds(lambda: printed.append(python(__file__, who, file)))
+    return took, float(printed[0].split()[-1])
+
+
+def main() -> None:
+    if len(sys.argv) == 3:
+        {"harness": prepare_with_harness, "datasets": prepare_with_datasets}[sys.argv[1]](
+            sys.argv[2]
+        )
+        unit = 1 if sys.platform == "darwin" else 1024
+        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9)
+        return
+    print(machine())
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (400, 40_000, 400_000):
+            write_pairs(file := Path(folder, "pairs.csv"), count)
+            (ours, memory), (peer, peer_memory) = (
+                measure("harness", file),
+                measure("datasets", file),
+            )
+            print(
+                f"{count:>7,} pairs: harness {ours:.1f} s, {memory:.2f} GB; datasets {peer:.1f} s, "
+                f"{peer_memory:.2f} GB; ratio of times {peer / ours:.2f}"
+            )
+
+
+if __name__ == "__main__":
+    main()
