@@ -111,9 +111,8 @@ def main() -> None:
         run(model, tokenizer, train, batches, hardware, clock)
         times.append(clock.step_seconds)
     weights = "random" if options.random_weights else "real"
-    print(
-        f"{machine()}; {hardware.name}; torch {torch.__version__}, transformers {transformers.__version__}"
-    )
+    print(f"{machine()}; {hardware.name}")
+    print(f"torch {torch.__version__}, transformers {transformers.__version__}")
     print(f"{options.model} ({weights} weights) on {options.task}, {len(batches) - warm_up} steps")
     print(f"Trainer, dynamic padding, fp32: {1000 * times[0]:.1f} ms a step")
     print(f"harness, {hardware.precision}: {1000 * times[1]:.1f} ms a step")

@@ -1,5 +1,6 @@
 """The `harness` command. Each command is one thin file: parse, call the API, print."""
 
+import io
 import sys
 
 import typer
@@ -45,6 +46,9 @@ for _command in (
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows, or an ASCII locale, could not hold Bangla.
+        sys.stdout.reconfigure(encoding="utf-8")
     with log_to_stderr():
         try:
             app(arguments, prog_name="harness")

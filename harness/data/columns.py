@@ -58,6 +58,11 @@ def read_split(table: Table, columns: Columns, labelled: bool = True) -> Split:
             labels.append(value)
     if not kept:
         raise HarnessError(f"{table.source} has a header and no pairs. Add rows under it.")
+    for column in (first, second):
+        if not any(cells[column].strip() for cells in kept):
+            raise HarnessError(
+                f"{table.source} has nothing under {quoted(header[column])}. Fill it."
+            )
     return Split(
         [(cells[first], cells[second]) for cells in kept],
         np.array(labels, np.int64),

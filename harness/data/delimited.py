@@ -58,7 +58,13 @@ def _evenness(rows: list[Row]) -> float:
 
 
 def _read_quoted(text: str, delimiter: str, source: str, strict: bool = True) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=strict)
+    # People type "a, b, c". In any other file a leading space is part of the text.
+    first_row = next(
+        (line for line in text[:_SAMPLE_CHARACTERS].splitlines() if delimiter in line), ""
+    )
+    spaced = 0 < first_row.count(delimiter) == first_row.count(f"{delimiter} ")
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=spaced)
     rows, line = [], 1
     try:
         for cells in reader:

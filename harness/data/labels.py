@@ -15,7 +15,7 @@ LABEL_SPELLINGS = "0/1, true/false, yes/no or paraphrase/not_paraphrase"
 
 def parse_number(text: str) -> float | None:
     """A number in any script's digits, with a decimal point or a decimal comma."""
-    text = text.strip()
+    text = unicodedata.normalize("NFKC", text).strip()
     if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?", text):
         return None
     return float(text.replace(",", "."))

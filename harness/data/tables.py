@@ -58,11 +58,12 @@ def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Table
 def looks_like_json(text: str, source: str) -> bool:
     named = source.lower().endswith((".json", ".jsonl", ".ndjson"))
     starts = re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"\d-]|\[\s*(true|false|null))', text)
-    return bool(starts) or (named and text.lstrip()[:1] in ("{", "["))
+    # A comment or a Markdown fence may stand above it, and then the JSON parser names that line.
+    return bool(starts or (named and re.search(r"(?m)^[ \t]*[{\[]", text)))
 
 
 def is_json_lines(text: str) -> bool:
-    first_two = islice(re.finditer(r"\S[^\n]*", text), 2)
+    first_two = islice(re.finditer(r"\S[^\r\n]*", text), 2)
     ends = [line[0] + line.rstrip()[-1] for line in (match.group() for match in first_two)]
     return len(ends) == 2 and set(ends) <= {"{}", "[]"}
 
@@ -71,7 +72,7 @@ def read_json_or_lines(text: str, source: str) -> Any:
     """One JSON value, or the list of them in a JSON Lines file."""
     if not is_json_lines(text):
         return _parse_once(text, source)
-    lines = enumerate(text.split("\n"), 1)
+    lines = enumerate(re.split(r"\r\n|\r|\n", text), 1)
     return [_parse_once(line, f"{source} (line {n})") for n, line in lines if line.strip()]
 
 

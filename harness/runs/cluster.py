@@ -5,9 +5,11 @@ workers need no shared disk: only the harness, and a way to the model's host.
 """
 
 import logging
+import socket
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -38,7 +40,8 @@ def run_on_cluster(
 ) -> Iterator[tuple[Training, Exception]]:
     """Store the trainings' predictions on this machine, yielding each training that fails."""
     running, shipped = {}, dict[str, Any]()
-    with _connected(cluster) as ray:
+    # Ray prints news of dead workers on stdout, which is for results.
+    with redirect_stdout(sys.stderr), _connected(cluster) as ray:
         remote = ray.remote(_work)
         # A cluster started here shares this machine's cache, so its trainings resume as others do.
         worker_locations = None if cluster.address else locations
@@ -88,11 +91,14 @@ def _connected(cluster: Cluster) -> Iterator[Any]:
         return
     settings: dict[str, Any] = {} if cluster.address else {"include_dashboard": False}
     try:
-        # Workers' output would mix with the results on stdout.
+        host, _, port = (cluster.address or "").removeprefix("ray://").rpartition(":")
+        if port.isdecimal():
+            # Ray itself would go on trying for many minutes.
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         ray.init(
             cluster.address or "local", log_to_driver=False, logging_level=logging.ERROR, **settings
         )
-    except (ConnectionError, RuntimeError, ValueError) as error:
+    except (OSError, OverflowError, RuntimeError, ValueError) as error:
         raise HarnessError(
             f"Could not reach Ray at {cluster.address or 'this machine'}: {first_line(error)}. "
             "Check --ray-address against what `ray start --head` printed."

@@ -50,6 +50,8 @@ SAVED_AS = {
     "csv": delimited([HEADER, *ROWS]),
     "semicolons": delimited([HEADER, *ROWS], ";"),
     "spreadsheet tsv": delimited([HEADER, *ROWS], "\t"),
+    "typed with spaces": 'sentence1, sentence2, label\n"সে বলল, ""যাব""", "one; two", 1\n'
+    "NA, null, 0\n1e5, 007, 1",
     "old mac": delimited([HEADER, *ROWS], newline="\r"),
     "bom": delimited([HEADER, *ROWS]).encode("utf-8-sig"),
     "utf-16": delimited([HEADER, *ROWS], "\t").encode("utf-16"),
@@ -100,6 +102,7 @@ def test_a_tsv_quote_that_never_closes_loses_no_row(second_row):
         ("left,right,label\na,b,1\n", "no column 'sentence1' among 'left', 'right'"),
         ("sentence1,sentence2,label,gold\na,b,1,0\n", "several columns that could be 'label'"),
         ("sentence1,sentence2,label\n", "no pairs"),
+        ("sentence1,sentence2,label\n,b,1\n", "nothing under 'sentence1'"),
         ("", "is empty"),
         ("sentence1,sentence2,label\ncafé,thé,1\n".encode("cp1252"), "Save it as UTF-8"),
         (workbook([HEADER, *ROWS], [HEADER]), "several filled sheets"),

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -18,12 +19,18 @@ from ray.cluster_utils import Cluster
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    # Despite its name, this keeps Ray on 127.0.0.1 on Linux too.
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+
+
 @pytest.fixture
 def two_nodes(tmp_path, monkeypatch):
     # The workers get a cache of their own, as they would on other machines.
     with monkeypatch.context() as workers:
         workers.setenv("HARNESS_CACHE_DIR", str(tmp_path / "worker-cache"))
-        workers.setenv("RAY_USAGE_STATS_ENABLED", "0")
         workers.delenv("OMP_NUM_THREADS", raising=False)
         node = {"num_cpus": 1, "num_gpus": 0, "node_ip_address": "127.0.0.1"}
         node["object_store_memory"] = 100 << 20
@@ -64,9 +71,11 @@ def test_predictions_equal_the_in_process_run_s_though_a_worker_is_killed(
 
     on_ray = [sys.executable, "-m", "harness", *command, "--ray-address", two_nodes.address]
     with subprocess.Popen([*on_ray, "--save-model", "saved"], stdout=subprocess.PIPE) as driver:
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 150
         while not list((tmp_path / "worker-cache").rglob("optimizer-*.pt")):
-            assert driver.poll() is None and time.monotonic() < deadline
+            if time.monotonic() > deadline:
+                driver.kill()
+            assert driver.poll() is None
             time.sleep(0.02)
         victims = busy_workers()
         assert len({victim.ppid() for victim in victims}) == 2, "both nodes are at work"
@@ -85,9 +94,16 @@ def test_ray_on_this_machine_reports_a_failed_training_and_keeps_the_rest(toy_ta
     (tmp_path / "bad.vec").write_text("not vectors")
     command = [sys.executable, "-m", "harness", "evaluate", "-t", toy_task, "--ray", "--json"]
     command += ["-m", "baseline/svm:E", "-m", "baseline/svm:U", "--vectors", "bad.vec"]
-    environment = {**os.environ, "RAY_USAGE_STATS_ENABLED": "0"}
-    finished = subprocess.run(command, capture_output=True, text=True, env=environment)
+    finished = subprocess.run(command, capture_output=True, text=True)
     printed = json.loads(finished.stdout)
     assert finished.returncode == 1 and "Traceback" not in finished.stderr
     assert [result["name"] for result in printed["results"]] == ["baseline/svm:U"]
     assert "not a whole fastText" in printed["failures"][0]
+
+
+def test_an_address_where_nothing_listens_is_refused_at_once(cli, toy_task):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        finished = cli("evaluate", "-m", "baseline/bleu", "-t", toy_task, "--ray-address", address)
+    assert finished.refused("Could not reach Ray", address)

@@ -47,6 +47,7 @@ FORMS = {
     "pandas columns": json.dumps({"prediction": dict(SHUFFLED)}),
     "json pairs": json.dumps(SHUFFLED),
     "json lines": "\r\n".join(map(json.dumps, RECORDS)),
+    "json lines, old mac": "\r".join(map(json.dumps, RECORDS)),
     "csv": delimited([HEADER, *SHUFFLED]),
     "no header": delimited(SHUFFLED),
     "label first, no header": delimited([row[::-1] for row in SHUFFLED]),
@@ -170,6 +171,11 @@ def test_faults_are_named_all_at_once(evaluate, content, phrases):
     assert not Path("results").exists()
 
 
+def test_a_fence_above_json_is_named_and_not_read_as_a_title(cli, toy_task):
+    Path("answer.json").write_text(f"```json\n{json.dumps(LABELS, indent=1)}\n```")
+    assert cli("validate", "answer.json", "-t", toy_task).refused("not valid JSON at line 1")
+
+
 def test_a_bare_file_needs_its_task(cli):
     Path("file").write_text(lines())
     assert cli("evaluate", "--predictions", "file").refused("--task")
@@ -242,7 +248,8 @@ def test_scoring_a_file_never_imports_torch(toy_task):
     Path("file").write_text(lines())
     code = (
         "import atexit, sys; from harness.cli import main\n"
-        "atexit.register(lambda: print(sorted({'torch', 'transformers', 'sklearn'} & set(sys.modules))))\n"
+        "heavy = {'torch', 'transformers', 'sklearn'}\n"
+        "atexit.register(lambda: print(sorted(heavy & set(sys.modules))))\n"
         f"main(['evaluate', '--predictions', 'file', '-t', {str(toy_task)!r}])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("[]\n")

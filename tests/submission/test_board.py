@@ -98,7 +98,8 @@ def test_what_the_board_refuses(on_board, write, run, message):
 
 def submit_in_a_process(file, task, preamble=""):
     arguments = ["submit", file, "-t", str(task), "--board", str(BOARD)]
-    code = f"import os, sys\n{preamble}\nfrom harness.cli import main\nmain({arguments!r} + sys.argv[1:])"
+    code = f"import os, sys\n{preamble}\nfrom harness.cli import main\n"
+    code += f"main({arguments!r} + sys.argv[1:])"
     return [sys.executable, "-c", code]
 
 
