@@ -13,7 +13,7 @@ from harness.files import digest
 from harness.runs.plan import Plan
 
 # Raise it when a change to the code changes predictions, so that stored ones are not reused.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 _NO_PAIRS = Split([], np.zeros(0, np.int64))
 
 

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from harness.errors import first_line
+from harness.training.layers import encode
 from harness.training.packing import FILLER, Batch, lay_out, pack, pad
 from harness.training.tokens import Ids, TokenizedPairs, first_position, takes_segment_ids
 
@@ -90,25 +91,24 @@ class PackedForward(PaddedForward):
         return pack(data, members).to(self.model.device)
 
     def hidden_states(self, batch: Batch) -> Tensor:
+        return self._encode(batch, None)
+
+    def logits(self, batch: Batch) -> Tensor:
+        first = self._encode(batch, batch.first_slots)
+        logits: Tensor = _HEADS[self.model.config.model_type](self.model, first)
+        return logits
+
+    def _encode(self, batch: Batch, slots: Tensor | None) -> Tensor:
         body = self.model.base_model
         inputs = self._inputs(batch)
         inputs["position_ids"] = batch.positions + first_position(self.model)
+        if not self.model.config.model_type.startswith("deberta"):
+            return encode(body, body.embeddings(**inputs), batch.owners, slots)
+        # DeBERTa's own forward hands one mask to both parts, and they need different shapes.
         same_pair = batch.owners[:, :, None] == batch.owners[:, None, :]
-        states: Tensor
-        if self.model.config.model_type.startswith("deberta"):
-            # DeBERTa's own forward hands one mask to both parts, and they need different shapes.
-            embedded = body.embeddings(mask=batch.owners != FILLER, **inputs)
-            states = body.encoder(embedded, same_pair.long(), output_hidden_states=False)[0]
-        else:
-            # Eager attention adds the mask to the scores, so a boolean one would hide nothing.
-            mask = (~same_pair[:, None]).float() * torch.finfo(torch.bfloat16).min
-            states = body(attention_mask=mask, **inputs)[0]
-        return states
-
-    def logits(self, batch: Batch) -> Tensor:
-        first = self.hidden_states(batch).flatten(0, 1)[batch.first_slots]
-        logits: Tensor = _HEADS[self.model.config.model_type](self.model, first[:, None])
-        return logits
+        embedded = body.embeddings(mask=batch.owners != FILLER, **inputs)
+        states: Tensor = body.encoder(embedded, same_pair.long(), output_hidden_states=False)[0]
+        return states if slots is None else states.flatten(0, 1)[slots, None]
 
 
 def choose_forward(model: Any, data: TokenizedPairs) -> PaddedForward:

@@ -88,8 +88,10 @@ class Stepper:
 
     def update(self) -> None:
         if self.recipe.max_grad_norm:
-            parameters = self.forward.model.parameters()
-            torch.nn.utils.clip_grad_norm_(parameters, self.recipe.max_grad_norm)
+            gradients = [p.grad for p in self.forward.model.parameters() if p.grad is not None]
+            excess = (torch.nn.utils.get_total_norm(gradients) + 1e-6) / self.recipe.max_grad_norm
+            # The fused step divides by this as it reads them, which saves a pass over them all.
+            self.optimizer.grad_scale = excess.clamp(min=1)  # type: ignore[attr-defined]
         self.optimizer.step()
         self.optimizer.zero_grad()
 

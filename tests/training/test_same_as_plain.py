@@ -10,6 +10,7 @@ import transformers
 from harness.errors import HarnessError
 from harness.recipe import Recipe
 from harness.training import forward as forward_module
+from harness.training import layers
 from harness.training.forward import PackedForward, choose_forward, packing_obstacle
 from harness.training.hardware import Hardware
 from harness.training.loop import TrainingData, epoch_batches, fine_tune
@@ -67,8 +68,8 @@ def plain_loop(model, recipe, size):
 def assert_trains_like_the_plain_loop(model, folder, hardware=CPU, **settings):
     recipe = Recipe(learning_rate=1e-3, batch_size=12, epochs=2, **settings)
     reference, before = copy.deepcopy(model), copy.deepcopy(model.state_dict())
-    reference._forward_pre_hooks.clear()
-    reference.base_model._forward_pre_hooks.clear()
+    for module in reference.modules():
+        module._forward_pre_hooks.clear()
     plain_loop(reference, recipe, 40)
     rising = iter([0.1, 0.2])
     data = TrainingData(
@@ -110,14 +111,48 @@ def test_a_model_that_cannot_be_packed_says_so_and_pads(architecture, changes, t
     assert "can't be packed" in caplog.text
 
 
-def test_the_run_time_check_catches_pairs_that_see_each_other():
-    model = tiny.classifier("bert", attention="eager")
+@pytest.mark.parametrize("architecture", [a for a in tiny.PACKABLE if "deberta" not in a])
+def test_dropout_acts_where_and_as_strongly_as_in_the_plain_model(architecture, monkeypatch):
+    model = tiny.classifier(architecture, dropout=0.1, attention="eager").train()
+    dropouts = [module for module in model.modules() if isinstance(module, torch.nn.Dropout)]
+    for number, module in enumerate(dropouts, 1):
+        module.p = number / 20
 
-    def weaken_mask(_, arguments, named):
-        if named["attention_mask"].ndim == 4:
-            named["attention_mask"] = named["attention_mask"].clamp(min=-5)
+    def shrink(values, p, training=True, inplace=False):
+        return values * (1 - p)
 
-    model.bert.register_forward_pre_hook(weaken_mask, with_kwargs=True)
+    monkeypatch.setattr(torch.nn.functional, "dropout", shrink)
+    monkeypatch.setattr(layers, "dropout", shrink)
+    forward = PackedForward(model)
+    ours = forward.logits(forward.batch(tiny.tokenized(model, size=24)[0], np.arange(24)))
+    theirs = model(**tiny.plain_inputs(model, toy.pairs("train", 24))).logits
+    torch.testing.assert_close(ours, theirs, atol=1e-6, rtol=0)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5])
+def test_dropout_is_unbiased_independent_and_seeded_by_torch(rate):
+    def draw():
+        return layers.dropout(torch.ones(999, 1001), rate)
+
+    torch.manual_seed(1)
+    first, second = draw(), draw()
+    assert first.unique().tolist() == pytest.approx([0, 1 / (1 - rate)])
+    assert (first == 0).float().mean() == pytest.approx(rate, abs=0.002)
+    for other in (second, first.roll(1)):
+        assert ((first == 0) & (other == 0)).float().mean() == pytest.approx(rate**2, abs=0.002)
+    torch.manual_seed(1)
+    assert torch.equal(draw(), first)
+
+
+def test_the_run_time_check_catches_pairs_that_see_each_other(monkeypatch):
+    model, mask = tiny.classifier("bert"), layers._mask
+    monkeypatch.setattr(layers, "_mask", lambda *owners: mask(*owners).clamp(min=-5))
+    assert "moves its hidden states" in packing_obstacle(model, tiny.tokenized(model)[0])
+
+
+def test_the_run_time_check_catches_a_layer_that_was_changed():
+    model = tiny.classifier("bert")
+    model.bert.encoder.layer[0].register_forward_hook(lambda _, __, states: states * 1.1)
     assert "moves its hidden states" in packing_obstacle(model, tiny.tokenized(model)[0])
 
 
@@ -132,7 +167,7 @@ def limit_memory(model, most_tokens):
         if module.training and named["input_ids"].numel() > most_tokens:
             raise torch.OutOfMemoryError("CUDA out of memory")
 
-    model.base_model.register_forward_pre_hook(allocate, with_kwargs=True)
+    model.base_model.embeddings.register_forward_pre_hook(allocate, with_kwargs=True)
 
 
 def test_out_of_memory_halves_the_batch_and_keeps_the_result(tmp_path, caplog):
