@@ -33,7 +33,7 @@ def prepare_with_harness(file: str) -> None:
 
     catalogue = Catalogue(Locations.resolve())
     (one,) = plan(resolve_model(MODEL, ModelOptions()), Settings(tasks=[file]), None, catalogue)
-    target = load_target(one.test_on[0], "test", None, catalogue)
+    target = load_target(one.test_on[0], Settings(), catalogue)
     training = load_training(one, [target], None, catalogue)
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
     with torch.device("meta"):

@@ -45,3 +45,7 @@ class Locations:
     @property
     def runs(self) -> Path:
         return self.cache_dir / "runs"
+
+    @property
+    def rectified(self) -> Path:
+        return self.cache_dir / "rectified"

@@ -14,7 +14,12 @@ columns: {sentence1: sentence1, sentence2: sentence2, label: label}
 splits:
   train: {file: bnpc/BnPC_train.csv, pairs: 5919, positives: 2253}
   validation: {file: bnpc/BnPC_val.csv, pairs: 1474, positives: 602}
-  test: {file: bnpc/BnPC_test.csv, pairs: 1394, positives: 571}
+  test:
+    file: bnpc/BnPC_test.csv
+    pairs: 1394
+    positives: 571
+    tag_ranges:
+      topic: {world: [0, 401], sports: [402, 650], entertainment: [651, 910], national: [911, 1393]}
 upstream_predictions:
   gpt-3.5-zero-shot: {split: test, file: bnpc/chatgpt.csv, column: zero_shot}
   gpt-3.5-four-shot: {split: test, file: bnpc/chatgpt.csv, column: few_shot}

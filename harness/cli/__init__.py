@@ -6,10 +6,14 @@ import sys
 import typer
 
 from harness.cli import (
+    audit,
     board,
     compare,
     evaluate,
+    export,
+    human,
     predict,
+    rectify,
     reproduce,
     submit,
     tasks,
@@ -41,8 +45,12 @@ for _command in (
     verify.verify,
     compare.compare,
     board.board,
+    export.export,
+    audit.audit,
+    rectify.rectify,
 ):
     app.command()(_command)
+app.add_typer(human.app, name="human")
 
 
 def main(arguments: list[str] | None = None) -> None:

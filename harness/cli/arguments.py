@@ -48,6 +48,11 @@ class Arguments:
             catalogue.resolve(task)
         return catalogue
 
+    def subjects(self, catalogue: "Catalogue") -> list[str]:
+        """The names of the tasks and suites."""
+        tasks = [catalogue.resolve(task).name for task in self._given.get("tasks", [])]
+        return list(dict.fromkeys([*tasks, *map(str.lower, self._given.get("suites", []))]))
+
     def model_options(self) -> "ModelOptions":
         from harness.models.protocol import ModelOptions
 

@@ -1,7 +1,6 @@
 """harness compare"""
 
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,8 +8,8 @@ import typer
 from harness.cli import options
 from harness.cli.arguments import Arguments
 from harness.cli.options import option
-from harness.cli.output import metric_title, percent, print_json, say, span
-from harness.cli.results import UNRELIABLE, trained_on
+from harness.cli.output import print_json, say
+from harness.phrases import UNRELIABLE, metric_title, percent, signed, span, trained_on
 
 if TYPE_CHECKING:
     from harness.submission.comparison import Comparison
@@ -40,22 +39,17 @@ def compare(
     """
     from harness.submission.board import Board
     from harness.submission.comparison import compare_submissions
-    from harness.submission.evaluation import accept, only_chosen_runs
-    from harness.submission.reading import receive_file
+    from harness.submission.evaluation import open_reference
 
     arguments = Arguments(context)
     catalogue, submissions = arguments.catalogue(), []
     for side, reference in ((0, first), (-1, second)):
-        path = (
-            Path(reference) if Path(reference).is_file() else Board.locate(board).require(reference)
-        )
         reading = replace(
             arguments.reading(),
             column=picks[side] if picks else None,
             threshold=thresholds[side] if thresholds else None,
         )
-        received = only_chosen_runs(receive_file(path, reading, catalogue), reading, catalogue)
-        submissions.append(accept(received, catalogue))
+        submissions.append(open_reference(reference, reading, Board.locate(board), catalogue))
     comparisons = compare_submissions(submissions[0], submissions[1], catalogue)
     if as_json:
         print_json({"comparisons": [asdict(comparison) for comparison in comparisons]})
@@ -71,11 +65,10 @@ def _print(found: "Comparison") -> None:
     ):
         say(f"  {side}  {percent(score)}  {name}, trained on {trained_on(train_on)}")
     say(
-        f"A - B = {100 * found.difference:+z.2f}, 95% interval {span(found.interval)}, "
+        f"A - B = {signed(found.difference)}, 95% interval {span(found.interval)}, "
         f"p = {found.p_value:.2g}"
     )
-    better = "A" if found.difference > 0 else "B"
-    say(f"{better} is better." if found.significant else "These pairs can't tell them apart.")
+    say(found.verdict)
     if not found.interval_reliable:
         say(UNRELIABLE)
     both, only_a, only_b, neither = (f"{count:,}" for count in found.mcnemar.values())

@@ -10,10 +10,13 @@ from harness.cli import options
 from harness.cli.arguments import Arguments
 from harness.cli.options import option
 from harness.cli.output import print_json, print_table, say
-from harness.cli.results import print_evaluations, trained_on
+from harness.cli.results import print_evaluations
+from harness.phrases import trained_on
 
 if TYPE_CHECKING:
     from harness.runs.dry_run import DryRun
+
+_WHY = "Explaining the score"
 
 
 def evaluate(
@@ -32,14 +35,22 @@ def evaluate(
     seed: options.Seed = 0,
     seeds: options.Seeds = 1,
     limit: options.Limit = None,
-    output: Annotated[
-        Path | None, option(None, "--output", "-o", help="The submission; default in ./results/.")
-    ] = None,
+    output: options.SubmissionOutput = None,
     glue: Annotated[Path | None, option(None, help="Also write a GLUE-style TSV, or zip.")] = None,
     save_model: Annotated[Path | None, option(None, help="Save the fine-tuned model here.")] = None,
     force: Annotated[bool, option(None, "--force", help="Run again what is finished.")] = False,
     dry_run: Annotated[bool, option(None, "--dry-run", help="List the work, and do none.")] = False,
     as_json: options.Json = False,
+    slices: Annotated[
+        bool, option(_WHY, "--slices", help="Also score parts of the split.")
+    ] = False,
+    errors: Annotated[
+        Path | None, option(_WHY, help="Write the mistakes, with their text.")
+    ] = None,
+    swap_check: Annotated[
+        bool, option(_WHY, "--swap-check", help="Count the answers that depend on the order.")
+    ] = False,
+    lemmas: options.Lemmas = None,
     mode: options.Mode = options.ModeName.auto,
     revision: options.Revision = None,
     trust_remote_code: options.TrustRemoteCode = False,
@@ -84,23 +95,31 @@ def evaluate(
     """
     if bool(models) == bool(predictions):
         raise typer.BadParameter("give either --model or --predictions.")
-    if predictions and (limit or dry_run or save_model or seeds > 1):
-        raise typer.BadParameter("--limit, --seeds, --dry-run and --save-model go with --model.")
+    if predictions and (limit or dry_run or save_model or swap_check or seeds > 1):
+        raise typer.BadParameter(
+            "--limit, --seeds, --dry-run, --swap-check and --save-model go with --model."
+        )
     if models and (column or threshold is not None):
         raise typer.BadParameter("--column and --threshold go with --predictions.")
-    if glue and len(models or []) > 1:
-        raise typer.BadParameter("--glue is for one model.")
+    if (glue or errors) and len(models or []) > 1:
+        raise typer.BadParameter("--glue and --errors are for one model.")
+    from harness.data.parsing import installed_version
+    from harness.data.writing import require_writable_table
     from harness.files import refuse_overwriting, require_writable_file
 
     arguments = Arguments(context)
     catalogue = arguments.catalogue()
     if glue:
         require_writable_file(glue)
-    if glue and predictions:
-        refuse_overwriting(predictions, glue)
+    if errors:
+        require_writable_table(errors)
+    if lemmas:
+        installed_version(lemmas)
     if predictions:
         from harness.submission.evaluation import evaluate_file
 
+        for target in filter(None, (glue, errors)):
+            refuse_overwriting(predictions, target)
         reading, about = arguments.reading(), arguments.about()
         evaluations = [evaluate_file(predictions, reading, catalogue, about, output, suite)]
     else:
@@ -112,7 +131,17 @@ def evaluate(
             _print_dry_run(planning.dry_run(*sweep), as_json)
             return
         evaluations = evaluate_models(*sweep)
-    print_evaluations(evaluations, catalogue, as_json)
+    sliced = {}
+    if slices:
+        from harness.analysis.slices import score_slices
+
+        runs = {one.submission.name: one.submission.runs for one in evaluations}
+        sliced = {name: score_slices(of, catalogue, lemmas) for name, of in runs.items()}
+    print_evaluations(evaluations, catalogue, as_json, sliced)
+    if errors:
+        from harness.analysis.mistakes import write_mistakes
+
+        write_mistakes(errors, evaluations[0].submission.runs, catalogue)
     if glue:
         from harness.submission.glue import write_glue
 

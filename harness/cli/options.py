@@ -45,6 +45,13 @@ Limit = Annotated[int | None, option(None, help="Use a stratified sample of each
 Columns = Annotated[
     str | None, option(None, help="FIRST,SECOND,LABEL: the columns of data with no task file.")
 ]
+Suites = Annotated[list[str] | None, option(None, "--suite", help="A suite's name. Repeatable.")]
+SubmissionOutput = Annotated[
+    Path | None, option(None, "--output", "-o", help="The submission; default in ./results/.")
+]
+Lemmas = Annotated[
+    str | None, option(None, help="A spaCy model whose lemmas WPD and LD use: en_core_web_sm.")
+]
 Json = Annotated[bool, option(None, "--json", help="Print JSON, with figures as fractions.")]
 
 DataDir = Annotated[
@@ -76,7 +83,7 @@ TrustRemoteCode = Annotated[
 ]
 Device = Annotated[str, option("Model", help="auto, cpu, mps, cuda or cuda:N.")]
 Precision = Annotated[
-    PrecisionName, option("Model", help="auto: bf16 on a GPU with it, else fp32.")
+    PrecisionName, option("Model", help="auto: bf16 on hardware that has it, else fp32.")
 ]
 LabelMap = Annotated[str | None, option("Model", help="A head's classes: LABEL_1=paraphrase.")]
 Vectors = Annotated[str | None, option("Model", help="fastText vectors, for baseline/svm:E.")]

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 from rich.cells import cell_len
 
+from harness.phrases import Grid
+
 
 def printable(text: str) -> str:
     """Without the control characters that a terminal would obey."""
@@ -32,16 +34,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         say("  ".join(cells).rstrip())
 
 
-def percent(value: float) -> str:
-    return f"{100 * value:.2f}"
-
-
-def span(interval: Sequence[float]) -> str:
-    return f"[{percent(interval[0])}, {percent(interval[1])}]"
-
-
-def metric_title(metric: str) -> str:
-    return metric.replace("_", " ").replace("f1", "F1").replace("mcc", "MCC")
+def print_grid(grid: Grid) -> None:
+    if grid.rows:
+        say(grid.title)
+        print_table(grid.header, grid.rows)
+        say(f"{grid.note}\n" if grid.note else "")
 
 
 class _Formatter(logging.Formatter):

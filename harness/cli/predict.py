@@ -52,14 +52,15 @@ def predict(
 
     Example: harness predict --model baseline/features pairs.csv -o labelled.csv
     """
+    from harness.data.own_data import read_unlabelled
     from harness.data.writing import delimited, require_writable_table, write_table
     from harness.files import refuse_overwriting
     from harness.models.registry import resolve_model
-    from harness.runs.labelling import label_pairs, read_pairs
+    from harness.runs.labelling import label_pairs
 
     arguments = Arguments(context)
     catalogue = arguments.catalogue()
-    pairs = read_pairs(file, catalogue)
+    pairs = read_unlabelled(file, catalogue.columns).pairs
     if output:
         refuse_overwriting(file, output)
         require_writable_table(output)

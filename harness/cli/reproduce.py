@@ -8,14 +8,15 @@ import typer
 from harness.cli import options
 from harness.cli.arguments import Arguments
 from harness.cli.options import option
-from harness.cli.output import percent, print_json, print_table, say, span
-from harness.cli.results import trained_on
+from harness.cli.output import print_json, print_table, say
+from harness.phrases import percent, signed, span, trained_on
 
 
 def reproduce(
     context: typer.Context,
     table: Annotated[
-        str, typer.Argument(help="bnpc (Table 5), bangla-cross (Table 8), bnpc-english or english.")
+        str,
+        typer.Argument(help="bnpc (Table 5), bangla-cross (Table 8), or a full English suite."),
     ],
     rows: Annotated[
         list[str] | None,
@@ -71,8 +72,8 @@ def reproduce(
                 [
                     *(row.name, trained_on(row.train_on), row.task, percent(row.paper)),
                     "not run" if row.ours is None else percent(row.ours),
-                    "" if row.difference is None else f"{100 * row.difference:+z.2f}",
-                    span(row.interval) if row.interval else "",
+                    signed(row.difference),
+                    span(row.interval),
                     notes.get(row.note, ""),
                 ]
                 for row in found

@@ -1,13 +1,16 @@
 """How scores are printed."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from harness.cli.output import metric_title, percent, print_json, print_table, say, span
+from harness.cli.output import print_grid, print_json, print_table, say
+from harness.phrases import UNRELIABLE, metric_title, percent, span, trained_on
+from harness.reports.findings import slice_grids
 
 if TYPE_CHECKING:
+    from harness.analysis.slices import SliceScore
     from harness.data.catalogue import Catalogue
     from harness.submission.evaluation import Evaluation
     from harness.submission.matrix import Matrix
@@ -15,23 +18,25 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-UNRELIABLE = "The interval is unreliable: there are under 30 groups, or one has over 10% of pairs."
 _PARTIAL = "Partial: made on a sample, so not comparable with full runs."
 _MOST_SHOWN_IN_FULL = 2
 
 
-def trained_on(tasks: Sequence[str]) -> str:
-    return " + ".join(tasks) or "nothing"
-
-
 def print_evaluations(
-    evaluations: Sequence["Evaluation"], catalogue: "Catalogue", as_json: bool
+    evaluations: Sequence["Evaluation"],
+    catalogue: "Catalogue",
+    as_json: bool,
+    slices: Mapping[str, Sequence["SliceScore"]] | None = None,
 ) -> None:
+    """`slices` are by the submissions' names."""
     if as_json:
-        print_json(_document(evaluations))
+        sliced = [{"name": name, **asdict(s)} for name, of in (slices or {}).items() for s in of]
+        print_json({**_document(evaluations), **({"slices": sliced} if slices else {})})
     else:
         for evaluation in evaluations:
             _print_evaluation(evaluation)
+            for grid in slice_grids((slices or {}).get(evaluation.submission.name, [])):
+                print_grid(grid)
     print_cautions([result.task for one in evaluations for result in one.results], catalogue)
     for evaluation in evaluations:
         for failure in evaluation.failures:
@@ -51,6 +56,7 @@ def _document(evaluations: Sequence["Evaluation"]) -> dict[str, object]:
     return {
         "results": [name | asdict(result) for name, one in named for result in one.results],
         "suites": [name | asdict(one.matrix) for name, one in named if one.matrix],
+        "swaps": [name | asdict(swap) for name, one in named for swap in one.swaps],
         "paths": [one.path for one in evaluations if one.path],
         "failures": [failure for one in evaluations for failure in one.failures],
     }
@@ -65,6 +71,11 @@ def _print_evaluation(evaluation: "Evaluation") -> None:
     else:
         for result in evaluation.results:
             _print_result(result)
+    for swap in evaluation.swaps:
+        say(
+            f"Swapping the sentences changes {swap.changed:.2%} of the answers on {swap.task}, "
+            f"trained on {trained_on(swap.train_on)}."
+        )
 
 
 def _print_matrix(matrix: "Matrix") -> None:

@@ -1,7 +1,8 @@
 """The tasks that a command can name, each read and loaded at most once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,12 @@ class Catalogue:
             raise HarnessError(f"There is no task {quoted(name)}. {_choose_a_sample(task)}")
         return task.sample(name)
 
+    @cached_property
+    def subsets(self) -> Mapping[str, str]:
+        """From each bundled task that is part of another, such as bnpc-human, to that other."""
+        tasks = map(self.task, self._bundled)
+        return {task.name: task.subset_of for task in tasks if task.subset_of}
+
     def one_sample(self, name: str) -> Task:
         task = self.task(name)
         if task.samples > 1:
@@ -82,7 +89,7 @@ class Catalogue:
                     f"The task {task} is built from itself. Name another task in it."
                 )
             if task not in self._loaders:
-                self._loaders[task] = SplitLoader(self.one_sample(task), self.locations, self.split)
+                self._loaders[task] = SplitLoader(self.one_sample(task), self.locations, self)
             self._loading.add(key)
             try:
                 self._splits[key] = self._loaders[task].load(split)
@@ -97,6 +104,12 @@ class Catalogue:
     def pinned_files(self, name: str, splits: Sequence[str] | None = None) -> list[PinnedFile]:
         """The files that these splits are made from; by default, all that the task can need."""
         task = self.task(name)
+        if task.derived and task.derived.source != name:
+            whole = task.derived.method == "controlled"
+            source = self.task(task.derived.source)
+            return self.pinned_files(
+                source.name, list(source.splits if whole else splits or task.splits)
+            )
         files = [] if splits else list(task.files.values())
         for split in splits or task.splits:
             held_out = task.held_out if split != "test" else None

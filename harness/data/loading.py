@@ -1,32 +1,40 @@
 """From a task's definition to one of its splits."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from harness.data.columns import has_label_column, read_split
+from harness.data.controlled import controlled_splits
 from harness.data.drawing import draw_splits, merge_with_negatives
+from harness.data.rectification import rectified
+from harness.data.sampling import stratified_sample
 from harness.data.sources import read_file, read_source
-from harness.data.split import Split
-from harness.data.task import HeldOut, Task
+from harness.data.split import Split, concatenate
+from harness.data.task import Derived, HeldOut, Task
 from harness.data.text import letters_and_digits
 from harness.errors import HarnessError
 from harness.locations import Locations
+
+if TYPE_CHECKING:
+    from harness.data.catalogue import Catalogue
 
 
 class SplitLoader:
     """Reads one task's splits, each source only when it is needed and only once."""
 
-    def __init__(
-        self, task: Task, locations: Locations, other_split: Callable[[str, str], Split]
-    ) -> None:
-        self._task, self._locations, self._other_split = task, locations, other_split
-        self._drawn: dict[str, Split] = {}
+    def __init__(self, task: Task, locations: Locations, others: "Catalogue") -> None:
+        self._task, self._locations, self._others = task, locations, others
+        self._drawn: Mapping[str, Split] = {}
 
     def load(self, name: str) -> Split:
         task = self._task
-        if task.draw and name in task.draw.shares:
+        ranges = task.source(name).tag_ranges
+        if task.derived:
+            split = self._derive(task.derived, name)
+        elif task.draw and name in task.draw.shares:
             if not self._drawn:
                 whole = self._read(name)
                 self._drawn = {
@@ -46,7 +54,26 @@ class SplitLoader:
             split = self._add_negatives(split, task.negatives_from, name)
         self._check(name, "pairs", len(split))
         self._check(name, "positives", int((split.labels == 1).sum()))
-        return split
+        tags = {tag: _tag_values(values, len(split)) for tag, values in ranges.items()}
+        return replace(split, tags={**split.tags, **tags})
+
+    def _derive(self, derived: Derived, name: str) -> Split:
+        if derived.method == "controlled":
+            if not self._drawn:
+                names = self._others.task(derived.source).splits
+                corpus = concatenate([self._others.split(derived.source, n) for n in names])
+                self._drawn = controlled_splits(corpus)
+            return self._drawn[name]
+        source = self._others.split(derived.source, name)
+        if derived.method == "rectified":
+            model = derived.spacy_model, derived.spacy_model_version
+            return rectified(source, *model, self._locations)
+        ids = stratified_sample(source, derived.size)
+        return replace(
+            source.take(ids),
+            group_names=[str(group) for group in source.groups[ids]],
+            kept_rows=np.isin(np.arange(len(source)), ids).tolist(),
+        )
 
     def _read(self, name: str) -> Split:
         task, columns = self._task, self._task.columns
@@ -64,7 +91,7 @@ class SplitLoader:
 
     def _hold_out(self, split: Split, held_out: HeldOut, name: str) -> Split:
         if held_out.as_in:
-            listed = [list(pair) for pair in self._other_split(held_out.as_in, "validation").pairs]
+            listed = [list(pair) for pair in self._others.split(held_out.as_in, "validation").pairs]
         else:
             table = read_file(self._task, held_out.listed_in or "", self._locations)
             listed = [row.cells for row in table.rows]
@@ -75,7 +102,7 @@ class SplitLoader:
         return self._with_own_tags(split.take(wanted))
 
     def _add_negatives(self, split: Split, donor_name: str, name: str) -> Split:
-        donor = self._other_split(donor_name, name)
+        donor = self._others.split(donor_name, name)
         if (split.labels != 1).any() or set(donor.labels.tolist()) != {0, 1}:
             raise HarnessError(
                 f"`negatives_from` needs only paraphrases in {self._task.name}, and both labels "
@@ -92,3 +119,10 @@ class SplitLoader:
                 f"expects {expected:,}. Restore {source.file or 'its source'}, or correct the task "
                 "file and raise its version."
             )
+
+
+def _tag_values(ranges: Mapping[str, Sequence[int]], size: int) -> list[str]:
+    values = np.full(size, "", object)
+    for value, (first, last) in ranges.items():
+        values[first : last + 1] = str(value)
+    return list(values)

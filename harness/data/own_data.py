@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.data.columns import Columns
-from harness.data.split import Pair
+from harness.data.columns import Columns, read_split
+from harness.data.documents import read_bytes
+from harness.data.sources import MAX_DATA_BYTES
+from harness.data.split import Pair, Split
+from harness.data.tables import read_table
 from harness.data.task import Draw, SplitSource, Task
 from harness.errors import HarnessError
 
@@ -69,3 +72,8 @@ def _split_files(folder: Path) -> dict[str, str]:
 def is_mostly_bangla(pairs: Sequence[Pair]) -> bool:
     letters = [c for pair in pairs[:: 1 + len(pairs) // 200] for c in "".join(pair) if c.isalpha()]
     return sum("\u0980" <= letter <= "\u09ff" for letter in letters) > len(letters) / 2
+
+
+def read_unlabelled(path: Path, columns: Columns) -> Split:
+    table = read_table(read_bytes(path, MAX_DATA_BYTES), str(path))
+    return read_split(table, columns, labelled=False)

@@ -28,6 +28,8 @@ class Suite:
     transfer: bool = True
     # Adds a row trained on all the tasks together.
     combined: bool = False
+    # The suite that this one is a rectified version of.
+    rectifies: str | None = None
 
     @property
     def rows(self) -> list[tuple[Sequence[str], Sequence[str]]]:

@@ -15,6 +15,8 @@ from harness.errors import HarnessError, quoted, some_of
 
 # A header is looked for this far down, under any title.
 HEADER_SEARCH_ROWS = 20
+# A workbook's tab of this name holds no data.
+INSTRUCTIONS_SHEET = "Instructions"
 _PARQUET, _OLD_EXCEL = b"PAR1", b"\xd0\xcf\x11\xe0"
 
 
@@ -142,6 +144,8 @@ def _read_workbook(content: bytes, source: str) -> Table:
                 sheets[sheet.title] = rows
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
         raise damaged(source, "xlsx workbook", error) from error
+    if len(sheets) > 1:
+        sheets.pop(INSTRUCTIONS_SHEET, None)
     if len(sheets) > 1:
         names = some_of([quoted(name) for name in sheets])
         raise HarnessError(f"{source} has several filled sheets: {names}. Keep one.")

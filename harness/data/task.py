@@ -25,6 +25,8 @@ class SplitSource:
     rows: int | None = None
     pairs: int | None = None
     positives: int | None = None
+    # For a tag that is no column: each of its values' first and last pair.
+    tag_ranges: Mapping[str, Mapping[str, Sequence[int]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,18 @@ class HeldOut:
     listed_in: str | None = None
     # Or those that are this task's validation pairs.
     as_in: str | None = None
+
+
+@dataclass(frozen=True)
+class Derived:
+    """Splits that are made from another task's."""
+
+    source: str
+    # "sample", "controlled" or "rectified".
+    method: str
+    size: int = 300
+    spacy_model: str = "en_core_web_sm"
+    spacy_model_version: str = "3.8.0"
 
 
 @dataclass(frozen=True)
@@ -80,6 +94,7 @@ class Task:
     draw: Draw | None = None
     held_out: HeldOut | None = None
     negatives_from: str | None = None
+    derived: Derived | None = None
     files: Mapping[str, PinnedFile] = field(default_factory=dict)
     upstream_predictions: Mapping[str, Upstream] = field(default_factory=dict)
 
@@ -89,6 +104,11 @@ class Task:
         if self.samples == 1:
             return [self.name]
         return [f"{self.name}/{number}" for number in range(1, self.samples + 1)]
+
+    @property
+    def subset_of(self) -> str | None:
+        """The task whose predictions also answer this one, and which is trained on for it."""
+        return self.derived.source if self.derived and self.derived.method == "sample" else None
 
     def sample(self, name: str) -> "Task":
         number = name.partition("/")[2]
@@ -128,7 +148,7 @@ def read_task(path: Path) -> Task:
     }
     for key, record in (("splits", SplitSource), ("upstream_predictions", Upstream)):
         fields[key] = {name: record(**value) for name, value in fields.get(key, {}).items()}
-    for key, single in (("draw", Draw), ("held_out", HeldOut)):
+    for key, single in (("draw", Draw), ("held_out", HeldOut), ("derived", Derived)):
         fields[key] = single(**fields[key]) if key in fields else None
     task = Task(**fields, folder=path.resolve().parent)
     _check_sources(task, path)
@@ -137,7 +157,7 @@ def read_task(path: Path) -> Task:
 
 def _check_sources(task: Task, path: Path) -> None:
     for name, source in task.splits.items():
-        if not (source.file or task.templates or (source.hub_split and task.hub)):
+        if not (source.file or task.templates or task.derived or (source.hub_split and task.hub)):
             raise HarnessError(
                 f"{path}: splits.{name} has no source. Give it a `file`, or a `hub_split` of the "
                 "dataset named under `hub`."

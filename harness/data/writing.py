@@ -59,21 +59,24 @@ def _reads_as_formula(cell: object) -> bool:
     return isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
 
 
+def text_cell(sheet: object, value: object) -> object:
+    """What to append to an openpyxl sheet, so that a string is never taken for a formula."""
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    if not isinstance(value, str):
+        return value
+    cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+    cell.data_type = "s"
+    cell.quotePrefix = _reads_as_formula(value)
+    return cell
+
+
 def _workbook(header: Sequence[str], rows: Rows) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     book, stream = Workbook(write_only=True), io.BytesIO()
     sheet = book.create_sheet()
-
-    def as_cell(value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        cell.data_type = "s"
-        return cell
-
     for row in (header, *rows):
-        sheet.append([as_cell(value) for value in row])
+        sheet.append([text_cell(sheet, value) for value in row])
     book.save(stream)
     return stream.getvalue()

@@ -37,15 +37,17 @@ class _ThresholdedMetric:
         self.metric = job.metric
         self.threshold = math.nan
 
-    def one_way(self, reference: list[str], hypothesis: list[str]) -> float:
+    @staticmethod
+    def one_way(reference: list[str], hypothesis: list[str]) -> float:
         raise NotImplementedError
 
-    def scores(self, pairs: Sequence[Pair]) -> Floats:
+    @classmethod
+    def scores(cls, pairs: Sequence[Pair]) -> Floats:
         tokens = (
             [space_out_unspaced(text.translate(_WITHOUT_PUNCTUATION)).split() for text in pair]
             for pair in pairs
         )
-        return np.array([(self.one_way(a, b) + self.one_way(b, a)) / 2 for a, b in tokens])
+        return np.array([(cls.one_way(a, b) + cls.one_way(b, a)) / 2 for a, b in tokens])
 
     def fit(self, train: Split, validation: Split) -> None:
         # The paper says that its thresholds come from train. Its figures come from this mean.
@@ -63,13 +65,15 @@ class _ThresholdedMetric:
 
 
 class Bleu(_ThresholdedMetric):
-    def one_way(self, reference: list[str], hypothesis: list[str]) -> float:
+    @staticmethod
+    def one_way(reference: list[str], hypothesis: list[str]) -> float:
         smoothing = SmoothingFunction().method7
         return float(sentence_bleu([reference], hypothesis, smoothing_function=smoothing))
 
 
 class Meteor(_ThresholdedMetric):
-    def one_way(self, reference: list[str], hypothesis: list[str]) -> float:
+    @staticmethod
+    def one_way(reference: list[str], hypothesis: list[str]) -> float:
         return float(
             single_meteor_score(
                 reference, hypothesis, stemmer=_CachedStemmer(), wordnet=_NoWordNet()

@@ -62,7 +62,7 @@ def _absent(task: str, split: str, catalogue: Catalogue) -> dict[str, str]:
 
 
 def _state(one: Plan, settings: Settings, catalogue: Catalogue) -> str:
-    targets = [load_target(task, settings.split, settings.limit, catalogue) for task in one.test_on]
+    targets = [load_target(task, settings, catalogue) for task in one.test_on]
     store = Store(load_training(one, targets, settings.limit, catalogue), catalogue.locations)
     if settings.force or not any(store.folder.glob("*.json")):
         return "to run"

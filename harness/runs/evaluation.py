@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
 
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, resolve_suite
@@ -18,7 +19,8 @@ from harness.runs.execute import execute, stored_runs
 from harness.runs.plan import Plan, plan
 from harness.runs.settings import Settings
 from harness.runs.training import Training, load_target, load_training
-from harness.submission.evaluation import Evaluation, results_path, scored
+from harness.submission.cells import runs_by_cell
+from harness.submission.evaluation import Evaluation, Swap, results_path, scored
 from harness.submission.format import Submission
 from harness.submission.validation import require_sound_description
 
@@ -75,7 +77,7 @@ def _prepare(
         targets = []
         for task in one.test_on:
             try:
-                targets.append(load_target(task, settings.split, settings.limit, catalogue))
+                targets.append(load_target(task, settings, catalogue))
             except HarnessError as error:
                 entry.failures[f"{model.name} tested on {task}"] = error
         try:
@@ -141,7 +143,13 @@ def _finish(
         f"{what}: {error if isinstance(error, HarnessError) else repr(error)}"
         for what, error in entry.failures.items()
     ]
-    return scored(submission, catalogue, path, suite, settings.split, failures)
+    swaps = [
+        Swap(cell.task, cell.train_on, fmean((r.details or {})["changed_by_swap"] for r in members))
+        for cell, members in runs_by_cell(runs if settings.swap_check else []).items()
+    ]
+    return replace(
+        scored(submission, catalogue, path, suite, settings.split, failures), swaps=swaps
+    )
 
 
 def _model_folders(plans: Sequence[Plan], settings: Settings) -> Sequence[Path | None]:

@@ -4,16 +4,19 @@ import json
 import logging
 import platform
 import time
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 
-from harness.data.split import normalize_pairs
+from harness.data.split import Pair, normalize_pairs
 from harness.errors import HarnessError, quoted
 from harness.locations import APPLICATION, Locations
 from harness.models.protocol import Job, Model, Predictions, SaveableModel, TrainableModel
+from harness.runs.plan import Plan
 from harness.runs.store import Store
 from harness.runs.training import Target, Training
 from harness.submission.format import Run
@@ -68,10 +71,7 @@ def fit(training: Training, folder: Path, locations: Locations) -> Model:
 
 def predict(model: Model, training: Training, target: Target) -> Predictions:
     started, plan = time.perf_counter(), training.plan
-    answer = model.predict(
-        normalize_pairs(target.pairs) if plan.recipe.normalize else list(target.pairs)
-    )
-    answer = answer if isinstance(answer, Predictions) else Predictions(answer)
+    answer = _ask(model, target.pairs, plan)
     libraries = {"python": platform.python_version(), APPLICATION: version(APPLICATION)}
     details = {
         **answer.details,
@@ -87,8 +87,16 @@ def predict(model: Model, training: Training, target: Target) -> Predictions:
         raise HarnessError(
             f"{plan.model.name} must give plain JSON values as details: {error}."
         ) from error
-    labels, probabilities = _checked(answer, len(target.pairs), plan.model.name)
-    return Predictions(labels, probabilities, details)
+    if target.swap_check:
+        swapped = _ask(model, [(second, first) for first, second in target.pairs], plan)
+        details["changed_by_swap"] = round(np.not_equal(answer.labels, swapped.labels).mean(), 6)
+    return replace(answer, details=details)
+
+
+def _ask(model: Model, pairs: Sequence[Pair], plan: Plan) -> Predictions:
+    answer = model.predict(normalize_pairs(pairs) if plan.recipe.normalize else list(pairs))
+    answer = answer if isinstance(answer, Predictions) else Predictions(answer)
+    return Predictions(*_checked(answer, len(pairs), plan.model.name), answer.details)
 
 
 def _checked(answer: Predictions, count: int, name: str) -> tuple[list[int], list[float] | None]:

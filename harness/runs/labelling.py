@@ -1,14 +1,9 @@
 """Labelling a user's own pairs with any model."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from harness.data.catalogue import Catalogue
-from harness.data.columns import read_split
-from harness.data.documents import read_bytes
-from harness.data.sources import MAX_DATA_BYTES
 from harness.data.split import Pair
-from harness.data.tables import read_table
 from harness.files import digest
 from harness.models.protocol import Predictions
 from harness.models.registry import ModelSpec
@@ -17,11 +12,6 @@ from harness.runs.plan import plan
 from harness.runs.settings import Settings
 from harness.runs.store import Store
 from harness.runs.training import Target, load_training
-
-
-def read_pairs(path: Path, catalogue: Catalogue) -> Sequence[Pair]:
-    table = read_table(read_bytes(path, MAX_DATA_BYTES), str(path))
-    return read_split(table, catalogue.columns, labelled=False).pairs
 
 
 def label_pairs(

@@ -73,7 +73,9 @@ def _rows(
     if suite:
         return [(resolve(train_on), resolve(test_on)) for train_on, test_on in suite.rows]
     tests, sources = resolve(settings.tasks or ["bnpc"]), resolve(settings.train_on)
-    return [(sources, tests)] if sources else [([task], [task]) for task in tests]
+    if sources:
+        return [(sources, tests)]
+    return [(resolve([task.subset_of or task.name]), [task]) for task in tests]
 
 
 def _sample_names(tasks: Sequence[Task]) -> list[str]:

@@ -32,6 +32,7 @@ class Settings:
     # Fields of Recipe that replace the task's.
     recipe: Mapping[str, Any] = field(default_factory=dict)
     limit: int | None = None
+    swap_check: bool = False
     force: bool = False
     output: Path | None = None
     save_model: Path | None = None

@@ -11,6 +11,7 @@ from harness.data.split import Pair, Split, concatenate
 from harness.errors import HarnessError
 from harness.files import digest
 from harness.runs.plan import Plan
+from harness.runs.settings import Settings
 
 # Raise it when a change to the code changes predictions, so that stored ones are not reused.
 METHOD_VERSION = 2
@@ -28,10 +29,12 @@ class Target:
     pairs: Sequence[Pair]
     # Set where --limit left pairs out.
     ids: Sequence[int] | None = None
+    # Also predict each pair the other way round, to count the answers that change.
+    swap_check: bool = False
 
     @property
     def key(self) -> str:
-        return digest([self.fingerprint, self.ids])
+        return digest([self.fingerprint, self.ids, *["swap"] * self.swap_check])
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,11 @@ def load_training(
     return Training(plan, train, validation, sampled, targets)
 
 
-def load_target(task: str, split_name: str, limit: int | None, catalogue: Catalogue) -> Target:
-    split = catalogue.split(task, split_name)
-    ids = _sample(split, limit)
+def load_target(task: str, settings: Settings, catalogue: Catalogue) -> Target:
+    split, version = catalogue.split(task, settings.split), catalogue.task(task).version
+    ids = _sample(split, settings.limit)
     pairs = split.pairs if ids is None else split.take(ids).pairs
-    return Target(task, catalogue.task(task).version, split_name, split.fingerprint, pairs, ids)
+    return Target(task, version, settings.split, split.fingerprint, pairs, ids, settings.swap_check)
 
 
 def _sample(split: Split, limit: int | None) -> list[int] | None:

@@ -18,7 +18,7 @@ from harness.data.schemas import schema_faults
 from harness.errors import HarnessError, first_line, quoted, suggest
 from harness.files import digest, remove_unfinished, require_writable_folder, slug
 from harness.locations import APPLICATION, bundled
-from harness.submission.cells import is_partial, runs_by_cell
+from harness.submission.cells import is_partial, runs_by_cell, with_borrowed
 from harness.submission.format import Run, Submission
 from harness.submission.matrix import Matrix, covered_suites, score_suite
 from harness.submission.reading import Received, receive_submission
@@ -56,6 +56,13 @@ class Entry:
             )
         submission = Submission.from_document(document, [Run(**run) for run in document["runs"]])
         return cls(Path(received.source), submission, results, suites)
+
+    @classmethod
+    def scored(cls, path: Path, submission: Submission, catalogue: Catalogue) -> "Entry":
+        runs = submission.runs
+        _refuse_unfit(runs, catalogue)
+        suites = [score_suite(suite, runs, catalogue) for suite in covered_suites(runs)]
+        return cls(path, submission, score_runs(with_borrowed(runs, catalogue), catalogue), suites)
 
     def scores_document(self) -> dict[str, Any]:
         return {
@@ -134,12 +141,9 @@ class Board:
                     f"The board already has {quoted(submission.name, 130)}, in {existing}. Choose "
                     "another --name, pass --add to add these runs to it, or --force to replace it."
                 )
-            runs = submission.runs
-            suites = [score_suite(suite, runs, catalogue) for suite in covered_suites(runs)]
-            path = folder / file_name(submission.name)
-            entry = Entry(path, submission, score_runs(runs, catalogue), suites)
+            entry = Entry.scored(folder / file_name(submission.name), submission, catalogue)
             remove_unfinished(folder)
-            submission.write(path, scores=entry.scores_document())
+            submission.write(entry.path, scores=entry.scores_document())
         return entry
 
 

@@ -1,6 +1,7 @@
 """Gathering runs into the cells that are scored, and counting their outcomes by group."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,29 @@ class Cell(NamedTuple):
     def of(cls, run: Run) -> "Cell":
         train_on = tuple(sorted({without_sample(task) for task in run.train_on}))
         return cls(without_sample(run.task), run.split, train_on)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BorrowedRun(Run):
+    """A run on a subset, such as bnpc-human, answered by a run on the whole. It is never stored."""
+
+    lender: Run
+
+
+def with_borrowed(runs: Sequence[Run], catalogue: Catalogue) -> list[Run]:
+    """And the runs that follow from them, for cells that have none of their own."""
+    own = runs_by_cell(runs)
+    borrowed = [
+        BorrowedRun(subset, run.split, run.train_on, run.seed, lender=run)
+        for subset, whole in catalogue.subsets.items()
+        for run in runs
+        if run.task == whole and run.split in catalogue.task(subset).splits and not run.partial
+    ]
+    return [*runs, *(run for run in borrowed if Cell.of(run) not in own)]
+
+
+def as_stored(run: Run) -> Run:
+    return run.lender if isinstance(run, BorrowedRun) else run
 
 
 def runs_by_cell(runs: Sequence[Run]) -> dict[Cell, list[Run]]:
@@ -56,6 +80,9 @@ def pair_ids(run: Run, catalogue: Catalogue) -> Ints:
 def gold_and_predicted(run: Run, catalogue: Catalogue) -> tuple[Ints, Ints]:
     """In the order of the pairs' ids."""
     split, labels = catalogue.split(run.task, run.split), run.predictions
+    if isinstance(run, BorrowedRun):
+        _, whole = gold_and_predicted(run.lender, catalogue)
+        return split.labels, whole[np.array(split.kept_rows)]
     if run.upstream is not None:
         task = catalogue.task(run.task)
         upstream = task.upstream_predictions[run.upstream]
@@ -67,18 +94,25 @@ def gold_and_predicted(run: Run, catalogue: Catalogue) -> tuple[Ints, Ints]:
     return split.labels[np.sort(run.ids)], predicted[np.argsort(run.ids)]
 
 
-def tally(runs: Sequence[Run], catalogue: Catalogue, weights: Sequence[float] = ()) -> Tally:
-    """Runs on the same pairs get the same groups, so their tallies can be compared."""
+def tally(
+    runs: Sequence[Run],
+    catalogue: Catalogue,
+    weights: Sequence[float] = (),
+    within: Mapping[str, NDArray[np.bool_]] | None = None,
+) -> Tally:
+    """Runs on the same pairs get the same groups, so their tallies can be compared.
+
+    `within` says, for each task, which of its pairs count.
+    """
     splits = sorted({(run.task, run.split) for run in runs})
     groups = dict(zip(splits, catalogue.joint_groups(splits), strict=True))
     group_count = 1 + max(int(numbers.max()) for numbers in groups.values())
-    by_run = [
-        group_counts(
-            *gold_and_predicted(run, catalogue),
-            groups[run.task, run.split][pair_ids(run, catalogue)],
-            group_count,
-        )
-        for run in runs
-    ]
+    by_run = []
+    for run in runs:
+        ids = pair_ids(run, catalogue)
+        counted = within[run.task][ids] if within else slice(None)
+        columns = (*gold_and_predicted(run, catalogue), groups[run.task, run.split][ids])
+        gold, predicted, numbers = (column[counted] for column in columns)
+        by_run.append(group_counts(gold, predicted, numbers, group_count))
     counts = np.stack(by_run, axis=1)
     return Tally(counts[counts.any(axis=(1, 2))], [run.seed for run in runs], weights)

@@ -33,6 +33,12 @@ class Comparison:
     # With several seeds or samples, these are means over every pairing of their runs.
     mcnemar: dict[str, float]
 
+    @property
+    def verdict(self) -> str:
+        if not self.significant:
+            return "These pairs can't tell them apart."
+        return f"{'A' if self.difference > 0 else 'B'} is better."
+
 
 def compare_submissions(
     first: Submission, second: Submission, catalogue: Catalogue
@@ -40,7 +46,7 @@ def compare_submissions(
     ours, theirs = runs_by_cell(first.runs), runs_by_cell(second.runs)
     names = [first.name, second.name]
     comparisons = [
-        _compare(ours[cell], theirs[other], names, catalogue)
+        compare_cells(ours[cell], theirs[other], names, catalogue)
         for cell in ours
         for other in _counterparts(cell, list(ours), list(theirs))
     ]
@@ -61,7 +67,7 @@ def _counterparts(cell: Cell, ours: list[Cell], theirs: list[Cell]) -> list[Cell
     return same_split
 
 
-def _compare(
+def compare_cells(
     ours: Sequence[Run], theirs: Sequence[Run], names: list[str], catalogue: Catalogue
 ) -> Comparison:
     cells = [Cell.of(runs[0]) for runs in (ours, theirs)]

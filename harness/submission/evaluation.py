@@ -12,6 +12,8 @@ from harness.data.task import without_sample
 from harness.errors import DataUnavailableError, HarnessError, quoted, some_of
 from harness.files import digest, refuse_overwriting, require_writable_file, slug
 from harness.submission.bare import Reading
+from harness.submission.board import Board
+from harness.submission.cells import BorrowedRun, gold_and_predicted, with_borrowed
 from harness.submission.format import Submission
 from harness.submission.matrix import Matrix, score_suite
 from harness.submission.reading import Received, receive_file
@@ -19,6 +21,14 @@ from harness.submission.scores import Result, score_runs
 from harness.submission.validation import validate
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Swap:
+    task: str
+    train_on: Sequence[str]
+    # The share of answers that change when the two sentences change places.
+    changed: float
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,8 @@ class Evaluation:
     matrix: Matrix | None = None
     # The cells that could not be run, each with the reason.
     failures: Sequence[str] = ()
+    # With --swap-check.
+    swaps: Sequence[Swap] = ()
 
 
 def scored(
@@ -69,13 +81,14 @@ def open_submission(
     return accept(receive_file(path, reading, catalogue), catalogue, about)
 
 
-def only_chosen_runs(received: Received, reading: Reading, catalogue: Catalogue) -> Received:
+def _only_chosen_runs(received: Received, reading: Reading, catalogue: Catalogue) -> Received:
     """With --task, a submission's runs on other tasks are left out, and need no data."""
     runs = received.document.get("runs")
     names = {catalogue.resolve(task).name for task in reading.tasks}
     if not names or not isinstance(runs, list):
         return received
     tasks = [str(run.get("task")) if isinstance(run, dict) else "" for run in runs]
+    names |= {catalogue.subsets[name] for name in names & catalogue.subsets.keys() - set(tasks)}
     chosen = [run for run, t in zip(runs, tasks, strict=True) if {t, without_sample(t)} & names]
     if not chosen:
         raise HarnessError(
@@ -83,6 +96,42 @@ def only_chosen_runs(received: Received, reading: Reading, catalogue: Catalogue)
             f"{some_of([quoted(task) for task in dict.fromkeys(tasks)])}. Check --task."
         )
     return replace(received, document={**received.document, "runs": chosen})
+
+
+def open_chosen_runs(
+    received: Received,
+    reading: Reading,
+    catalogue: Catalogue,
+    about: Mapping[str, Any] | None = None,
+) -> Submission:
+    """Its runs on --task. Those on a subset, such as bnpc-human, are cut from the whole's."""
+    submission = accept(_only_chosen_runs(received, reading, catalogue), catalogue, about)
+    names = {catalogue.resolve(task).name for task in reading.tasks}
+    if not names & catalogue.subsets.keys():
+        return submission
+    runs = [
+        replace(run.lender, **_cut(run, catalogue)) if isinstance(run, BorrowedRun) else run
+        for run in with_borrowed(submission.runs, catalogue)
+        if {run.task, without_sample(run.task)} & names
+    ]
+    return replace(submission, runs=runs or submission.runs)
+
+
+def open_reference(
+    reference: str | Path, reading: Reading, board: Board, catalogue: Catalogue
+) -> Submission:
+    """A file, or else the name of an entry on the board."""
+    path = Path(reference) if Path(reference).is_file() else board.require(str(reference))
+    return open_chosen_runs(receive_file(path, reading, catalogue), reading, catalogue)
+
+
+def _cut(run: BorrowedRun, catalogue: Catalogue) -> dict[str, Any]:
+    unset = dict.fromkeys(("task_version", "fingerprint", "ids", "upstream", "probabilities"))
+    return {
+        **unset,
+        "task": run.task,
+        "predictions": gold_and_predicted(run, catalogue)[1].tolist(),
+    }
 
 
 def evaluate_file(
@@ -95,8 +144,8 @@ def evaluate_file(
 ) -> Evaluation:
     """A bare file is also written out as a submission."""
     chosen_suite = resolve_suite(suite, catalogue) if suite else None
-    received = only_chosen_runs(receive_file(path, reading, catalogue), reading, catalogue)
-    submission = accept(received, catalogue, about)
+    received = receive_file(path, reading, catalogue)
+    submission = open_chosen_runs(received, reading, catalogue, about)
     if received.is_bare and not output:
         content = digest(submission.to_document())
         output = results_path(submission.name, submission.runs[0].task, content)

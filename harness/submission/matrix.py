@@ -1,14 +1,20 @@
 """A suite's scores: its matrix, and the means of its cells."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import TypeVar
 
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites
+from harness.scoring.bootstrap import Tally
 from harness.submission.cells import Cell, is_partial, runs_by_cell, tally
 from harness.submission.format import Run
 from harness.submission.scores import rounded, rounded_interval
+
+# A row's number, and the task tested on.
+Place = tuple[int, str]
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -27,44 +33,36 @@ class Matrix:
     off_diagonal: float | None
     partial: bool
 
+    @property
+    def headline_cells(self) -> int:
+        return sum(cell is not None for row in self.cells[: len(self.tasks)] for cell in row)
 
-def suite_cells(
-    suite: Suite, runs: Sequence[Run], split: str = "test"
-) -> dict[tuple[int, str], list[Run]]:
-    """The runs for each (row, task). A model that trains on nothing fills a whole column."""
-    found = runs_by_cell(runs)
+
+def by_place(suite: Suite, found: Mapping[Cell, Value], split: str = "test") -> dict[Place, Value]:
+    """What there is for each (row, task). A model that trains on nothing fills a whole column."""
     return {
-        (row, task): found.get(Cell(task, split, tuple(sorted(train_on))))
-        or found.get(Cell(task, split, ()), [])
+        (row, task): found[cell]
         for row, (train_on, tasks) in enumerate(suite.rows)
         for task in tasks
+        for cell in (Cell(task, split, ()), Cell(task, split, tuple(sorted(train_on))))
+        if cell in found
     }
 
 
-def score_suite(
-    suite: Suite, runs: Sequence[Run], catalogue: Catalogue, split: str = "test"
-) -> Matrix:
-    cells = {
-        place: [run for run in members if not catalogue.split(run.task, split).hidden]
-        for place, members in suite_cells(suite, runs, split).items()
-    }
-    scores = {
-        place: rounded(tally(members, catalogue).score(suite.metric))
-        for place, members in cells.items()
-        if members
-    }
-    counted = [(row, task) for row, task in cells if row < len(suite.tasks)]
+def headline_places(suite: Suite) -> list[Place]:
+    rows = enumerate(suite.rows[: len(suite.tasks)])
+    return [(row, task) for row, (_, tasks) in rows for task in tasks]
+
+
+def matrix_of(suite: Suite, scores: Mapping[Place, float]) -> Matrix:
+    """From its cells' scores alone, and so with no interval."""
+    counted = headline_places(suite)
     diagonal = [(row, task) for row, task in counted if suite.tasks[row] == task]
 
-    def mean(places: Sequence[tuple[int, str]]) -> float | None:
+    def mean(places: Sequence[Place]) -> float | None:
         is_whole = places and all(place in scores for place in places)
         return rounded(fmean(scores[place] for place in places)) if is_whole else None
 
-    interval = None
-    if mean(counted) is not None:
-        members = [run for place in counted for run in cells[place]]
-        weights = [1 / len(cells[place]) for place in counted for _ in cells[place]]
-        interval = rounded_interval(tally(members, catalogue, weights), suite.metric)
     return Matrix(
         suite=suite.name,
         metric=suite.metric,
@@ -72,20 +70,45 @@ def score_suite(
         rows=[list(train_on) for train_on, _ in suite.rows],
         cells=[[scores.get((row, task)) for task in suite.tasks] for row in range(len(suite.rows))],
         score=mean(counted),
-        interval=interval,
+        interval=None,
         on_diagonal=mean(diagonal),
         off_diagonal=mean([place for place in counted if place not in diagonal]),
-        partial=any(is_partial(members, catalogue) for members in cells.values() if members),
+        partial=False,
     )
+
+
+def headline_tally(
+    suite: Suite, runs: Sequence[Run], catalogue: Catalogue, split: str = "test"
+) -> Tally:
+    found = by_place(suite, runs_by_cell(runs), split)
+    cells = [found[place] for place in headline_places(suite)]
+    weights = [1 / len(members) for members in cells for _ in members]
+    return tally([run for members in cells for run in members], catalogue, weights)
+
+
+def score_suite(
+    suite: Suite, runs: Sequence[Run], catalogue: Catalogue, split: str = "test"
+) -> Matrix:
+    cells = {
+        place: members
+        for place, members in by_place(suite, runs_by_cell(runs), split).items()
+        if not any(catalogue.split(run.task, split).hidden for run in members)
+    }
+    scores = {p: rounded(tally(of, catalogue).score(suite.metric)) for p, of in cells.items()}
+    matrix = replace(
+        matrix_of(suite, scores), partial=any(is_partial(of, catalogue) for of in cells.values())
+    )
+    if matrix.score is None:
+        return matrix
+    counts = headline_tally(suite, runs, catalogue, split)
+    return replace(matrix, interval=rounded_interval(counts, suite.metric))
 
 
 def covered_suites(runs: Sequence[Run]) -> list[Suite]:
     """The bundled suites whose headline these runs give."""
+    cells = runs_by_cell(runs)
     return [
         suite
         for suite in bundled_suites().values()
-        if all(
-            members or row >= len(suite.tasks)
-            for (row, _), members in suite_cells(suite, runs).items()
-        )
+        if by_place(suite, cells).keys() >= set(headline_places(suite))
     ]

@@ -1,4 +1,4 @@
-"""Rank ranges for each task. They are stored beside the entries, and regenerated from them."""
+"""Rank ranges for each task and suite. They are stored, and regenerated from the entries."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from harness.data.catalogue import Catalogue
-from harness.errors import DataUnavailableError, HarnessError, first_line
+from harness.data.suite import Suite, bundled_suites
+from harness.errors import HarnessError, first_line
 from harness.files import digest, write_text
 from harness.submission.board import RANKS_FILE, Board, Entry
-from harness.submission.cells import runs_by_cell, tally
+from harness.submission.cells import Cell, as_stored, runs_by_cell, tally, with_borrowed
 from harness.submission.format import Run, to_json
+from harness.submission.matrix import covered_suites, headline_tally
 
 FORMAT = 1
 
@@ -26,41 +28,67 @@ class Ranking:
     ranks: Mapping[Contender, tuple[int, int]]
 
 
-def fields_by_task(entries: Sequence[Entry], catalogue: Catalogue) -> Mapping[str, Field]:
+def suite_subject(suite: str) -> str:
+    """What is ranked is a task, by its name, or a suite, by a name that no task can have."""
+    return f"suite:{suite}"
+
+
+def _suite_of(subject: str) -> Suite | None:
+    return bundled_suites().get(subject.partition(":")[2])
+
+
+def tasks_of(subject: str) -> Sequence[str]:
+    return suite.tasks if (suite := _suite_of(subject)) else [subject]
+
+
+def fields_by_subject(
+    entries: Sequence[Entry], catalogue: Catalogue, only: str | None = None
+) -> Mapping[str, Field]:
     fields: dict[str, dict[Contender, Sequence[Run]]] = {}
+    unranked = {name for name in catalogue.names() if not catalogue.task(name).ranked}
     for entry in sorted(entries, key=lambda entry: entry.submission.name):
-        for cell, runs in runs_by_cell(entry.submission.runs).items():
-            known = cell.task in catalogue.names()
-            if cell.split == "test" and (not known or catalogue.task(cell.task).ranked):
-                fields.setdefault(cell.task, {})[entry.submission.name, cell.train_on] = runs
+        name, stored = entry.submission.name, entry.submission.runs
+        for cell, runs in runs_by_cell(with_borrowed(stored, catalogue)).items():
+            if cell.split == "test" and cell.task not in unranked:
+                fields.setdefault(cell.task, {})[name, cell.train_on] = runs
+        for suite in covered_suites(stored) if only is None or _suite_of(only) else []:
+            runs = [run for run in stored if Cell.of(run).task in suite.tasks]
+            fields.setdefault(suite_subject(suite.name), {})[name, ()] = runs
     return fields
 
 
 def field_digest(field: Field) -> str:
     return digest(
         [
-            [contender, [[run.key, run.ids, run.predictions, run.upstream] for run in runs]]
+            [contender, [[r.key, r.ids, r.predictions, r.upstream] for r in map(as_stored, runs)]]
             for contender, runs in field.items()
         ]
     )
 
 
-def rank(task: str, field: Field, catalogue: Catalogue) -> Ranking:
+def rank(subject: str, field: Field, catalogue: Catalogue) -> Ranking:
     from harness.scoring.paired import rank_ranges
 
-    tallies = [tally(runs, catalogue) for runs in field.values()]
-    ranges = rank_ranges(tallies, catalogue.task(task).metric)
+    if suite := _suite_of(subject):
+        tallies = [headline_tally(suite, runs, catalogue) for runs in field.values()]
+    else:
+        tallies = [tally(runs, catalogue) for runs in field.values()]
+    ranges = rank_ranges(tallies, (suite or catalogue.task(subject)).metric)
     return Ranking(field_digest(field), dict(zip(field, ranges, strict=True)))
 
 
-def current_ranking(board: Board, task: str, field: Field, catalogue: Catalogue) -> Ranking | None:
+def current_ranking(
+    stored: Mapping[str, Ranking], subject: str, field: Field, catalogue: Catalogue
+) -> Ranking | None:
     """The stored ranking if it is current, else a new one, or None if that needs absent data."""
-    stored = stored_rankings(board).get(task)
-    if stored and stored.digest == field_digest(field):
-        return stored
+    if subject in stored and stored[subject].digest == field_digest(field):
+        return stored[subject]
+    if not set(tasks_of(subject)) <= set(catalogue.names()):
+        return None
     try:
-        return rank(task, field, catalogue) if task in catalogue.names() else None
-    except DataUnavailableError:
+        return rank(subject, field, catalogue)
+    except (HarnessError, IndexError, KeyError, TypeError, ValueError):
+        # Absent data, or an edited entry that only `harness verify` can find fault with.
         return None
 
 

@@ -107,7 +107,9 @@ def _bare_run(
         table = read_table(content, source)
     split = catalogue.split(task, reading.split)
     found = read_predictions(table, split, f"{task} {reading.split}", reading)
-    train_on = [task] if reading.train_on is None else reading.train_on
+    train_on = (
+        [catalogue.task(task).subset_of or task] if reading.train_on is None else reading.train_on
+    )
     run = {
         "task": task,
         "split": reading.split,

@@ -24,6 +24,7 @@ class Reported:
     table: str
     citation: str
     note: str = ""
+    kind: str = ""
     # How `harness reproduce` runs it: under this name, and with this suite, model and mode.
     reproduce_as: str | None = None
     suite: str | None = None

@@ -8,9 +8,16 @@ from typing import Any
 from harness.data.catalogue import Catalogue
 from harness.errors import HarnessError, quoted
 from harness.submission.board import RANKS_FILE, Board, Entry, file_name, unfit_for_board
-from harness.submission.cells import Cell, runs_by_cell
+from harness.submission.cells import Cell, runs_by_cell, with_borrowed
 from harness.submission.matrix import covered_suites, score_suite
-from harness.submission.ranks import Ranking, fields_by_task, rank, stored_rankings, write_rankings
+from harness.submission.ranks import (
+    Ranking,
+    fields_by_subject,
+    rank,
+    stored_rankings,
+    tasks_of,
+    write_rankings,
+)
 from harness.submission.reading import receive_submission
 from harness.submission.reported import reported_on
 from harness.submission.scores import score_runs
@@ -60,7 +67,8 @@ def _verify_entry(
         )
 
     skipped = {Cell.of(submission.runs[number]) for number in report.unchecked}
-    tasks_without_data.update(cell.task for cell in skipped)
+    unchecked = with_borrowed([submission.runs[number] for number in report.unchecked], catalogue)
+    tasks_without_data.update(Cell.of(run).task for run in unchecked)
     runs = [run for run in submission.runs if Cell.of(run) not in skipped]
     found.runs_checked += len(runs)
     found.unchecked += [
@@ -71,9 +79,10 @@ def _verify_entry(
     found.unavailable = list(dict.fromkeys([*found.unavailable, *report.unchecked.values()]))
 
     stored = {result.cell: result for result in entry.results}
-    if sorted(r.cell for r in entry.results) != sorted(runs_by_cell(submission.runs)):
+    cells = runs_by_cell(with_borrowed(submission.runs, catalogue))
+    if sorted(result.cell for result in entry.results) != sorted(cells):
         failures.append("Its stored scores are not for the cells that its runs make up.")
-    for result in score_runs(runs, catalogue):
+    for result in score_runs(with_borrowed(runs, catalogue), catalogue):
         if result.cell in stored:
             place = f"{result.task} {result.split}"
             failures += _differences(asdict(stored[result.cell]), asdict(result), place)
@@ -112,8 +121,8 @@ def _verify_ranks(
     write: bool,
 ) -> None:
     stored, rankings = stored_rankings(board), dict[str, Ranking]()
-    for task, contenders in fields_by_task(entries, catalogue).items():
-        if task in tasks_without_data:
+    for task, contenders in fields_by_subject(entries, catalogue).items():
+        if tasks_without_data.intersection(tasks_of(task)):
             if task in stored:
                 rankings[task] = stored[task]
             continue

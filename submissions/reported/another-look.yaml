@@ -25,6 +25,8 @@ tables:
       - {name: "DeBERTa-Large-MNLI", model: "microsoft/deberta-large-mnli", mode: finetune,
          train_on: [mrpc, qqp, paws], scores: {mrpc: [86.44], qqp: [91.12], paws: [94.69]}}
   - title: Section 4.0.3
+    reproduce_as: english-rectified
+    suite: english-rectified
     note: The paper's QQP-R1 is not published.
     metrics: [macro_f1]
     rows:

@@ -127,8 +127,10 @@ tables:
       - {name: "XLM-RoBERTa", model: "FacebookAI/xlm-roberta-base", mode: finetune,
          train_on: [pit2015], scores: {pit2015: [88.31]}}
   - title: Human baseline
-    note: Five people on 300 test pairs. Neither the sample nor their answers are public.
+    note: >-
+      Five people scored 69.48, 72.25, 74.37, 74.58 and 84.13, with a kappa of 0.47, and the best model
+      87.98. Neither their 300 pairs nor their answers are public.
     metrics: [weighted_f1]
     rows:
-      - {name: "People (mean of five, on 300 test pairs)",
+      - {name: "People (mean of five, on 300 test pairs)", kind: human,
          train_on: [], scores: {bnpc: [74.96]}}

@@ -1,0 +1,1 @@
+"""Explaining scores and datasets: measures, slices, mistakes and audits."""

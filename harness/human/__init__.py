@@ -1,0 +1,1 @@
+"""People as raters: blind sheets, agreement, the human baseline and new labels."""

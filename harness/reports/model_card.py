@@ -1,0 +1,26 @@
+"""An entry's scores as the `model-index` block of a Hugging Face model card."""
+
+import yaml
+
+from harness.phrases import metric_title, trained_on
+from harness.submission.board import Entry
+
+
+def model_index(entry: Entry) -> str:
+    results = [
+        {
+            "task": {"type": "text-classification", "name": "Paraphrase identification"},
+            "dataset": {"type": result.task, "name": result.task, "split": result.split},
+            "metrics": [
+                {
+                    "type": metric,
+                    "name": f"{metric_title(metric)}, trained on {trained_on(result.train_on)}",
+                    "value": round(result.metrics[metric], 4),
+                }
+                for metric in dict.fromkeys([result.main_metric, "accuracy"])
+            ],
+        }
+        for result in entry.results
+    ]
+    block = {"model-index": [{"name": entry.submission.name, "results": results}]}
+    return yaml.safe_dump(block, sort_keys=False, allow_unicode=True, width=1000)
