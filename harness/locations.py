@@ -12,7 +12,7 @@ APPLICATION = "paraphrase-harness"
 
 
 def bundled(folder: str) -> Path:
-    """`tasks` or `submissions`: inside the package in a wheel, beside it in a clone."""
+    """`tasks`, `submissions` or `leaderboard`: in the package in a wheel, beside it in a clone."""
     package = Path(__file__).resolve().parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
@@ -49,3 +49,11 @@ class Locations:
     @property
     def rectified(self) -> Path:
         return self.cache_dir / "rectified"
+
+    @property
+    def hub_datasets(self) -> Path:
+        return self.cache_dir / "hub-datasets"
+
+    @property
+    def replies(self) -> Path:
+        return self.cache_dir / "replies"

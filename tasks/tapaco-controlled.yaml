@@ -9,7 +9,7 @@ citation: >-
   As sampled by Saha et al. (2024).
 metric: weighted_f1
 caution: >-
-  Its negatives are constructed from lexically close sentences, and nobody has checked them.
+  The negatives are constructed from lexically close sentences, and nobody has checked them.
   Some may be paraphrases, and word overlap still tells most of them apart.
 derived: {source: tapaco, method: controlled}
 splits:

@@ -10,7 +10,7 @@ citation: >-
 homepage: https://github.com/Mufassir-Chowdhury/BnPC
 metric: weighted_f1
 caution: >-
-  Its negatives come from BnPC and its positives from elsewhere, so one sentence alone gives
+  The negatives come from BnPC and the positives from elsewhere, so one sentence alone gives
   most labels away. A high score here does not show that a model compares sentences.
   Most of its test positives also follow from pairs in train.
 splits:

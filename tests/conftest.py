@@ -1,5 +1,6 @@
 import json
 import os
+import platform
 import threading
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +23,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# Tests compare figures closely, so a CPU with bf16 has to compute in fp32 like any other.
+if platform.machine() in ("x86_64", "AMD64"):
+    os.environ["ATEN_CPU_CAPABILITY"] = "avx2"
 
 # Read before any test redirects them.
 REAL_LOCATIONS = Locations.resolve()
@@ -90,6 +95,39 @@ def hub_model():
         return name
 
     return find
+
+
+@pytest.fixture(scope="session")
+def spacy_model():
+    from harness.data.parsing import DEFAULT_MODEL, installed_version
+
+    try:
+        installed_version(DEFAULT_MODEL)
+    except DataUnavailableError as error:
+        unavailable(str(error))
+    return DEFAULT_MODEL
+
+
+@pytest.fixture
+def unpinned_file(real):
+    """A file of the data directory that no task downloads."""
+
+    def find(name):
+        if not (REAL_LOCATIONS.data_dir and (REAL_LOCATIONS.data_dir / name).is_file()):
+            unavailable(f"{name} is not in the data directory")
+        return REAL_LOCATIONS.data_dir / name
+
+    return find
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.browser import chromium, find_chromium
+
+    if not find_chromium():
+        unavailable("needs Chromium or Chrome on the PATH")
+    with chromium() as launched:
+        yield launched
 
 
 @dataclass

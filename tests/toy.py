@@ -55,3 +55,9 @@ def write_task(folder, **changes):
     path = folder / f"{name}.yaml"
     path.write_text(yaml.safe_dump(task), encoding="utf-8")
     return path
+
+
+# A name that is a formula, HTML, Markdown, a link and LaTeX at once.
+HOSTILE = (
+    r"=1 <img src=x onerror=alert(1)> **b** [a](javascript:alert(1)) :red[x] $x$ | \input{x} & 5%"
+)

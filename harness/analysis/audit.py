@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +16,12 @@ from harness.data.sampling import stratified_sample
 from harness.data.split import SPLIT_NAMES, Split, concatenate
 from harness.data.suite import bundled_suites
 from harness.data.task import without_sample
+from harness.display import Tabular
 from harness.errors import DataUnavailableError
 
 # Distributions and shortcuts are estimated on this many pairs. Every count is exact.
 SAMPLE = 20_000
+NOTHING_FOUND = "No shortcut, leak or repeat was found."
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,42 @@ class TaskAudit:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class Audit:
+@dataclass(frozen=True, repr=False)
+class Audit(Tabular):
     # One for each sample of each task.
     tasks: list[TaskAudit]
     # From each task's training pairs to the others' test pairs.
     between_tasks: list[Leakage]
+
+    def records(self) -> list[dict[str, Any]]:
+        """Every count and score, one to a row."""
+        parts: list[tuple[str, str, str, object]] = [
+            (leak.target.split()[0], "leakage", f"{leak.source} to {leak.target}", leak)
+            for leak in self.between_tasks
+        ]
+        for found in self.tasks:
+            checks: dict[str, Mapping[str, object]] = {
+                "sizes": found.sizes,
+                "repeats": found.repeats,
+                "leakage": {f"{one.source} to {one.target}": one for one in found.leakage},
+                "shortcuts": {one.sees: one for one in found.shortcuts},
+                **found.distributions,
+            }
+            parts += [
+                (found.task, check, *item) for check, of in checks.items() for item in of.items()
+            ]
+        return [
+            {"task": task, "check": check, "of": of, "figure": figure, "value": value}
+            for task, check, of, record in parts
+            for figure, value in vars(record).items()
+            if isinstance(value, int | float)
+        ]
+
+    def _summary(self) -> Any:
+        import pandas
+
+        rows = [(one.task, line) for one in self.tasks for line in one.findings or [NOTHING_FOUND]]
+        return pandas.DataFrame(rows, columns=["task", "finding"])
 
 
 def audit(

@@ -27,6 +27,9 @@ class Mistake(NamedTuple):
     confidence: float | None
 
 
+MISTAKE_COLUMNS = ["index" if name == "id" else name for name in Mistake._fields]
+
+
 def find_mistakes(runs: Sequence[Run], catalogue: Catalogue) -> list[Mistake]:
     """The most confident first."""
     mistakes = []
@@ -44,8 +47,7 @@ def find_mistakes(runs: Sequence[Run], catalogue: Catalogue) -> list[Mistake]:
 
 
 def write_mistakes(path: Path, runs: Sequence[Run], catalogue: Catalogue) -> None:
-    header = ["index" if name == "id" else name for name in Mistake._fields]
-    write_table(path, header, find_mistakes(runs, catalogue))
+    write_table(path, MISTAKE_COLUMNS, find_mistakes(runs, catalogue))
 
 
 def share_wrong(runs: Sequence[Run], sample: str, catalogue: Catalogue) -> Floats:

@@ -49,7 +49,10 @@ def find_shortcuts(train: Split, test: Split) -> list[Shortcut]:
         probes[f"sentence {side + 1}"] = (reader, texts)
     found = []
     for sees, (classifier, (known, unknown)) in probes.items():
-        predicted = classifier.fit(known, train.labels).predict(unknown)
+        belief = classifier.fit(known, train.labels).predict_proba(unknown)[:, 1]
+        # One that has learnt nothing guesses. A constant answer would score far below chance.
+        guesses = np.random.RandomState(0).randint(2, size=len(test))
+        predicted = np.where(np.isclose(belief, 0.5), guesses, belief > 0.5)
         counts = group_counts(test.labels, predicted, test.groups, int(test.groups.max()) + 1)
         tally = Tally(counts[:, None], [0])
         score, ends = tally.score("macro_f1"), list(interval(tally, "macro_f1"))

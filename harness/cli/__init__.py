@@ -8,10 +8,12 @@ import typer
 from harness.cli import (
     audit,
     board,
+    cache,
     compare,
     evaluate,
     export,
     human,
+    leaderboard,
     predict,
     rectify,
     reproduce,
@@ -45,9 +47,11 @@ for _command in (
     verify.verify,
     compare.compare,
     board.board,
+    leaderboard.leaderboard,
     export.export,
     audit.audit,
     rectify.rectify,
+    cache.cache,
 ):
     app.command()(_command)
 app.add_typer(human.app, name="human")

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from harness.errors import HarnessError
-
 if TYPE_CHECKING:
     from harness.data.catalogue import Catalogue
     from harness.models.protocol import ModelOptions
@@ -37,10 +35,7 @@ class Arguments:
         from harness.data.columns import Columns
         from harness.locations import Locations
 
-        names = self._given["columns"].split(",") if "columns" in self._given else []
-        if len(names) not in (0, 2, 3):
-            raise HarnessError("--columns takes FIRST,SECOND or FIRST,SECOND,LABEL.")
-        columns = Columns(**dict(zip(("sentence1", "sentence2", "label"), names, strict=False)))
+        columns = Columns.from_option(self._given.get("columns"))
         locations = Locations.resolve(self._given.get("data_dir"), self._given.get("cache_dir"))
         catalogue = Catalogue(locations, columns)
         # The user's own tasks can then be named by submissions and by boards.

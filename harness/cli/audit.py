@@ -49,7 +49,7 @@ def audit(
         return
     for task in found.tasks:
         say(task.task)
-        for line in (task.findings or ["No shortcut, leak or repeat was found."]) + task.notes:
+        for line in (task.findings or [auditing.NOTHING_FOUND]) + task.notes:
             say(f"  {line}")
         say()
         for grid in audit_grids(task):

@@ -28,7 +28,7 @@ def board(
     """
     from harness.reports.rankings import before_and_after, rectification_grid, standings_grid
     from harness.submission.board import Board
-    from harness.submission.standings import Leaderboard
+    from harness.submission.leaderboard import Leaderboard
 
     arguments = Arguments(context)
     catalogue = arguments.catalogue()

@@ -48,7 +48,8 @@ def export(
     from harness.reports import exporting
     from harness.reports.rankings import Filters
     from harness.submission.board import Board
-    from harness.submission.standings import Leaderboard, Origin
+    from harness.submission.leaderboard import Leaderboard
+    from harness.submission.standings import Origin
 
     chosen = kind or (_BY_SUFFIX.get(output.suffix.lower()) if output else "markdown")
     if not chosen:

@@ -1,7 +1,7 @@
 """How scores are printed."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -37,18 +37,15 @@ def print_evaluations(
             _print_evaluation(evaluation)
             for grid in slice_grids((slices or {}).get(evaluation.submission.name, [])):
                 print_grid(grid)
-    print_cautions([result.task for one in evaluations for result in one.results], catalogue)
+    from harness.data.task import cautions_of
+
+    for caution in cautions_of(catalogue.task(r.task) for one in evaluations for r in one.results):
+        log.warning("%s", caution)
     for evaluation in evaluations:
         for failure in evaluation.failures:
             log.error("%s", failure)
         if evaluation.path:
             log.info("Wrote %s", evaluation.path)
-
-
-def print_cautions(tasks: Iterable[str], catalogue: "Catalogue") -> None:
-    for task in map(catalogue.task, dict.fromkeys(tasks)):
-        if task.caution:
-            log.warning("%s: %s", task.name, task.caution)
 
 
 def _document(evaluations: Sequence["Evaluation"]) -> dict[str, object]:

@@ -44,4 +44,5 @@ def submit(
     catalogue = arguments.catalogue()
     submission = open_submission(file, arguments.reading(), catalogue, arguments.about())
     entry = Board.locate(board).submit(submission, catalogue, force, add)
-    print_evaluations([Evaluation(entry.submission, entry.results, entry.path)], catalogue, as_json)
+    scored = Evaluation(entry.submission, entry.results, catalogue, entry.path)
+    print_evaluations([scored], catalogue, as_json)

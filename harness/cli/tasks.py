@@ -51,10 +51,8 @@ def tasks(
         files = [file for task in chosen for file in catalogue.pinned_files(task.name)]
         download_all(files, catalogue.locations)
     if export:
-        pairs = catalogue.split(chosen[0].name, split.value)
-        labels = pairs.labels.tolist()
-        rows = [[index, *pair, labels[index]] for index, pair in enumerate(pairs.pairs)]
-        write_table(export, ["index", "sentence1", "sentence2", "label"], rows)
+        rows = catalogue.split(chosen[0].name, split.value).records()
+        write_table(export, list(rows[0]), [list(row.values()) for row in rows])
         log.info("Wrote %s", export)
         return
     suites = [suite] if suite else [] if name else list(bundled_suites().values())

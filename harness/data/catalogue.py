@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.data.columns import Columns
-from harness.data.download import PinnedFile
+from harness.data.download import PinnedFile, is_present
 from harness.data.loading import SplitLoader
 from harness.data.own_data import DATA_SUFFIXES, is_mostly_bangla, task_from_data
 from harness.data.split import Split, concatenate
@@ -31,6 +32,7 @@ class Catalogue:
         self._loaders: dict[str, SplitLoader] = {}
         self._splits: dict[tuple[str, str], Split] = {}
         self._unavailable: dict[tuple[str, str], str] = {}
+        self._lock = RLock()
         self._loading: set[tuple[str, str]] = set()
         self._joint_groups: dict[tuple[tuple[str, str], ...], list[NDArray[np.int64]]] = {}
 
@@ -80,6 +82,11 @@ class Catalogue:
         return self.task(self._resolved[path.resolve()])
 
     def split(self, task: str, split: str) -> Split:
+        # The app's visitors share one catalogue.
+        with self._lock:
+            return self._split(task, split)
+
+    def _split(self, task: str, split: str) -> Split:
         key = (task, split)
         if key in self._unavailable:
             raise DataUnavailableError(self._unavailable[key])
@@ -120,6 +127,16 @@ class Catalogue:
                 if other and other != name:
                     files += self.pinned_files(other, [other_split])
         return list(dict.fromkeys(files))
+
+    def absent_files(self, name: str, splits: Sequence[str]) -> list[PinnedFile]:
+        """What would have to be downloaded to score runs on these splits, in all samples."""
+        task = self.task(name)
+        splits = [split for split in splits if split in task.splits]
+        files = [f for sample in task.sample_names for f in self.pinned_files(sample, splits)]
+        whole = self.task(task.subset_of or name)
+        upstream = [one.file for one in whole.upstream_predictions.values() if one.split in splits]
+        files += [whole.files[file] for file in upstream if file in whole.files]
+        return [file for file in dict.fromkeys(files) if not is_present(file, self.locations)]
 
     def joint_groups(self, splits: Sequence[tuple[str, str]]) -> list[NDArray[np.int64]]:
         """Each split's groups in one numbering, since splits can share sentences."""

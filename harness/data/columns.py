@@ -34,6 +34,14 @@ class Columns:
     # The task's own label values. None drops the row.
     labels: Mapping[str, int | None] = field(default_factory=dict)
 
+    @classmethod
+    def from_option(cls, text: str | None) -> "Columns":
+        names = text.split(",") if text else []
+        if len(names) not in (0, 2, 3):
+            raise HarnessError("--columns takes FIRST,SECOND or FIRST,SECOND,LABEL.")
+        first, second, label = [*names, None, None, None][:3]
+        return cls(first, second, label)
+
 
 def read_split(table: Table, columns: Columns, labelled: bool = True) -> Split:
     """Without `labelled`, any label column is ignored and every label is hidden."""

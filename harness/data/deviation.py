@@ -13,11 +13,13 @@ _CLITIC = r"(?i:n't|'(?:s|re|ve|ll|d|m))\b"
 _TOKEN = regex.compile(
     "|".join(
         [
+            r"https?://\S*\w|[\w.]{1,64}@\w[\w.]*\w",
+            r"\d+(?=(?:[ap]m|[mMGK])\b)|(?i:can(?=not\b))",  # 11 am, 5 m, can not
             r"(?:[A-Za-z]\.){2,}|[A-Z]\.",  # U.S., and initials
             r"(?:Mrs?|Ms|Dr|Inc|Corp|Co|Ltd|Jr|St|Sen|Gov|Rep|Gen)\.",
-            r"[A-Z][a-z]{1,4}\.(?=[,-]| [a-z\d])",  # an abbreviation, since the sentence goes on
+            r"(?!No)[A-Z][a-z]{1,4}\.(?=[,'-]| [a-z\d])",  # Sept. in mid-sentence
             rf"(?<!{_LETTERS}|\.)\.[A-Za-z]+",  # .com
-            rf"{_LETTERS}+?(?={_CLITIC})|(?<={_LETTERS}){_CLITIC}",  # do n't, Tom 's
+            rf"{_LETTERS}+?(?={_CLITIC})|(?<={_LETTERS}|\.){_CLITIC}",  # do n't, Tom 's
             # O'Neill, AT&T, 1,200.50
             rf"{_LETTERS}+(?:(?:[.&]|(?!{_CLITIC})'|-(?=\d)(?<!\d-)|[,:/](?=\d)){_LETTERS}+)*",
             r"-+|\.+|\S",

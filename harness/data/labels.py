@@ -10,6 +10,7 @@ _NEGATIVE = {"false", "f", "no", "n", "negative", "neg", "different", "dissimila
 _NEGATIVE |= {"না", "মিথ্যা"}
 _NEGATIVE |= {prefix + word for prefix in ("not", "nota", "non", "no") for word in _QUALITIES}
 
+LABEL_NAMES = {0: "not_paraphrase", 1: "paraphrase"}
 LABEL_SPELLINGS = "0/1, true/false, yes/no or paraphrase/not_paraphrase"
 
 

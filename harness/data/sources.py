@@ -46,7 +46,7 @@ def _read_hub(task: Task, split: str, locations: Locations) -> Table:
             task.hub.get("config"),
             split=split,
             revision=task.hub.get("revision"),
-            cache_dir=str(locations.cache_dir / "datasets"),
+            cache_dir=str(locations.hub_datasets),
         )
     except Exception as error:  # datasets passes on the errors of every format and protocol.
         raise DataUnavailableError(

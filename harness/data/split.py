@@ -5,20 +5,22 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.data.groups import connected_groups
 from harness.data.text import normalize
+from harness.display import Tabular
 
 Pair = tuple[str, str]
 SPLIT_NAMES = ("train", "validation", "test")
 HIDDEN_LABEL = -1
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
+@dataclass(frozen=True, eq=False, repr=False)
+class Split(Tabular):
     """A pair's id is its position here."""
 
     pairs: Sequence[Pair]
@@ -45,6 +47,19 @@ class Split:
         """Changes with any sentence, label or position."""
         content = json.dumps([self.pairs, self.labels.tolist()], ensure_ascii=False)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            {"index": index, "sentence1": first, "sentence2": second, "label": label}
+            for index, ((first, second), label) in enumerate(
+                zip(self.pairs, self.labels.tolist(), strict=True)
+            )
+        ]
+
+    def _summary(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame([{"pairs": len(self), "paraphrases": (self.labels == 1).sum()}])
 
     def take(self, ids: Sequence[int]) -> "Split":
         return Split(

@@ -1,6 +1,7 @@
 """A task, as its YAML file defines it."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -129,6 +130,18 @@ class Task:
 
 def without_sample(name: str) -> str:
     return name.partition("/")[0]
+
+
+def cautions_of(tasks: Iterable[Task]) -> list[str]:
+    """Each sentence once, after the names of the tasks that it is about."""
+    about: dict[str, dict[str, None]] = {}
+    for task in tasks:
+        for sentence in filter(None, re.split(r"(?<=\.) (?=[A-Z])", task.caution)):
+            about.setdefault(sentence, {})[task.name] = None
+    lines: dict[str, list[str]] = {}
+    for sentence, names in about.items():
+        lines.setdefault(", ".join(names), []).append(sentence)
+    return [f"{names}: {' '.join(sentences)}" for names, sentences in lines.items()]
 
 
 def is_bangla(language: str) -> bool:

@@ -19,6 +19,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+")
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]\p{M}*"
 )
+_PIECE = regex.compile(f"({_UNSPACED.pattern}|{_WORD.pattern})")
 
 
 def normalize(text: str) -> str:
@@ -48,6 +49,11 @@ def words(text: str) -> list[str]:
     `\\w` would cut a Bangla word at each vowel sign.
     """
     return _WORD.findall(space_out_unspaced(unicodedata.normalize("NFKC", text).casefold()))
+
+
+def cut_at_words(text: str) -> list[str]:
+    """Words and what lies between them, which join to the text again."""
+    return [piece for piece in _PIECE.split(text) if piece]
 
 
 def ngram_counts(items: Sequence[str], order: int) -> Counter[tuple[str, ...]]:

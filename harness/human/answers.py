@@ -8,9 +8,9 @@ from harness.data.delimited import Row
 from harness.data.documents import MEGABYTE, read_bytes
 from harness.data.labels import parse_label, parse_number
 from harness.data.split import Pair
-from harness.data.tables import HEADER_SEARCH_ROWS, Table, column_key, read_table
+from harness.data.tables import Table, column_key, read_table
 from harness.errors import HarnessError, quoted, some_of
-from harness.human.sheets import HEADER, RATINGS
+from harness.human.sheets import CODE, HEADER, RATINGS
 
 MAX_SHEET_BYTES = 128 * MEGABYTE
 _NO_ANSWER = {"", "-", "?", "na", "n/a", "nan", "null", "skip"}
@@ -67,8 +67,8 @@ def rater_names(paths: Sequence[Path]) -> list[str]:
 
 
 def header_row(table: Table, is_header: Callable[[list[str]], bool]) -> int | None:
-    top = enumerate(table.rows[:HEADER_SEARCH_ROWS])
-    return next((place for place, row in top if is_header(list(map(column_key, row.cells)))), None)
+    rows = enumerate(table.rows)
+    return next((place for place, row in rows if is_header(list(map(column_key, row.cells)))), None)
 
 
 def is_sheet_header(keys: Sequence[str]) -> bool:
@@ -85,12 +85,13 @@ def read_sheet(table: Table, scale: Scale) -> Sheet:
     keys = list(map(column_key, table.rows[start].cells))
     answers: dict[str, float | None] = {}
     pairs = {}
-    for row in table.rows[start + 1 :]:
+    # Sorting every row moves the header among them. Other rows above it are a title.
+    above = [row for row in table.rows[:start] if any(map(CODE.search, row.cells))]
+    for row in (*above, *table.rows[start + 1 :]):
         cells = dict(zip(keys, cells_under(keys, table, row), strict=False))
         code, first, second, text = (cells.get(name, "") for name in HEADER)
         code = code.strip().lower()
-        # Sorting every row moves the header among them.
-        if code == "pair" or not (code or text.strip()):
+        if not (code or text.strip()):
             continue
         if not code:
             raise HarnessError(

@@ -1,5 +1,6 @@
 """Blind spreadsheets for raters. A pair has a code in place of its index, and no label."""
 
+import re
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
@@ -12,6 +13,7 @@ from harness.errors import HarnessError
 from harness.files import atomic_writer, require_writable_folder
 
 HEADER = ("pair", "sentence1", "sentence2", "answer")
+CODE = re.compile(r"\bp[0-9a-f]{12}\b", re.IGNORECASE)
 RATINGS = (0, 0.25, 0.5, 0.75, 1)
 
 _YES_OR_NO = (

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from harness.data.labels import label_from_word
+from harness.data.labels import LABEL_NAMES, label_from_word
 from harness.data.split import Pair, Split
 from harness.errors import HarnessError, first_line
 from harness.models import pretrained
@@ -21,8 +21,6 @@ from harness.training.loop import TrainingData, fine_tune
 from harness.training.tokens import takes_segment_ids
 
 log = logging.getLogger(__name__)
-
-LABEL_NAMES = {0: "not_paraphrase", 1: "paraphrase"}
 
 
 class _TwoWayHead(SequenceClassifier):

@@ -14,7 +14,8 @@ from harness.reports.rankings import Filters, standings_grid
 from harness.submission.bare import Reading
 from harness.submission.board import Board, Entry
 from harness.submission.evaluation import open_reference
-from harness.submission.standings import Leaderboard, Standings
+from harness.submission.leaderboard import Leaderboard
+from harness.submission.standings import Standings
 
 log = logging.getLogger(__name__)
 

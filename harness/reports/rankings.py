@@ -17,8 +17,9 @@ from harness.phrases import (
     trained_on,
 )
 from harness.scoring.metrics import METRICS
+from harness.submission.leaderboard import Leaderboard
 from harness.submission.matrix import headline_places
-from harness.submission.standings import Leaderboard, Origin, Standing, Standings
+from harness.submission.standings import Origin, Standing, Standings
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 from harness.data.columns import COMMON_NAMES
@@ -22,13 +23,13 @@ _SENTENCES_THAT_MAY_DIFFER = 0.02
 class Reading:
     """What a bare file doesn't say for itself."""
 
-    tasks: Sequence[str] = ()
+    tasks: Sequence[str | Path] = ()
     split: str = "test"
     column: str | None = None
     threshold: float | None = None
     first_id: int = 0
     # None stands for the task itself, the claim that flatters least.
-    train_on: Sequence[str] | None = None
+    train_on: Sequence[str | Path] | None = None
     seed: int = 0
 
 

@@ -10,14 +10,14 @@ from harness.data.labels import parse_label, parse_number
 from harness.data.tables import HEADER_SEARCH_ROWS, Table, column_key
 from harness.errors import HarnessError, quoted, some_of
 
-_ID_NAMES = {"index", "id", "idx", "pairid", "ids", "indices", "i", "row"}
+ID_NAMES = {"index", "id", "idx", "pairid", "ids", "indices", "i", "row"}
 _PREDICTION_NAMES = {"prediction", "predictions", "pred", "preds", "predicted", "ypred", "output"}
 _PREDICTION_NAMES |= {"predictedlabel", "predlabel", "predictedclass", "answer"}
 _SCORE_NAMES = {"probability", "probabilities", "prob", "probs", "score", "scores", "similarity"}
 # These hold predictions only if no other column could.
 _GOLD_NAMES = COMMON_NAMES["label"] | {"truelabel", "ytrue", "target", "reference", "actual"}
 _SENTENCE_NAMES = COMMON_NAMES["sentence1"] | COMMON_NAMES["sentence2"]
-_KNOWN_NAMES = _ID_NAMES | _PREDICTION_NAMES | _SCORE_NAMES | _GOLD_NAMES | _SENTENCE_NAMES
+_KNOWN_NAMES = ID_NAMES | _PREDICTION_NAMES | _SCORE_NAMES | _GOLD_NAMES | _SENTENCE_NAMES
 _SAMPLE_ROWS = 2000
 
 
@@ -62,7 +62,7 @@ class Layout:
         return [place for place, name in enumerate(self.names) if column_key(name) in keys]
 
     def id_column(self) -> int | None:
-        found = self.named({"index"}) or self.named(_ID_NAMES)
+        found = self.named({"index"}) or self.named(ID_NAMES)
         found = found or [column for column in range(self.width) if self._looks_like_ids(column)]
         if len({tuple(self.cells(column)) for column in found}) > 1:
             titles = some_of([self.title(column) for column in found])

@@ -8,7 +8,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 from filelock import FileLock
@@ -16,7 +15,7 @@ from filelock import FileLock
 from harness.data.catalogue import Catalogue
 from harness.data.schemas import schema_faults
 from harness.errors import HarnessError, first_line, quoted, suggest
-from harness.files import digest, remove_unfinished, require_writable_folder, slug
+from harness.files import digest, remove_unfinished, require_writable_folder, slug, write_text
 from harness.locations import APPLICATION, bundled
 from harness.submission.cells import is_partial, runs_by_cell, with_borrowed
 from harness.submission.format import Run, Submission
@@ -64,11 +63,12 @@ class Entry:
         suites = [score_suite(suite, runs, catalogue) for suite in covered_suites(runs)]
         return cls(path, submission, score_runs(with_borrowed(runs, catalogue), catalogue), suites)
 
-    def scores_document(self) -> dict[str, Any]:
-        return {
+    def to_text(self) -> str:
+        scores = {
             "results": [asdict(result) for result in self.results],
             "suites": [asdict(matrix) for matrix in self.suites],
         }
+        return self.submission.to_text(scores=scores)
 
 
 def file_name(name: str) -> str:
@@ -100,6 +100,16 @@ class Board:
         self.require_exists()
         found = {path.name: path for folder in self.folders for path in folder.glob("*.json")}
         return [found[name] for name in sorted(found) if name != RANKS_FILE and name[0] != "."]
+
+    def signature(self) -> str:
+        """Changes when any of the board's files does."""
+        files = [
+            path
+            for folder in self.folders
+            for path in (*folder.glob("*.json"), *folder.glob(f"{REPORTED_FOLDER}/*"))
+            if path.exists()
+        ]
+        return digest(sorted((str(path), *_stamp(path)) for path in files))
 
     def find(self, name: str) -> Path | None:
         paths = [folder / file_name(name) for folder in reversed(self.folders)]
@@ -143,8 +153,13 @@ class Board:
                 )
             entry = Entry.scored(folder / file_name(submission.name), submission, catalogue)
             remove_unfinished(folder)
-            submission.write(entry.path, scores=entry.scores_document())
+            write_text(entry.path, entry.to_text())
         return entry
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
 
 
 def _refuse_unfit(runs: Sequence[Run], catalogue: Catalogue) -> None:

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from harness.data.catalogue import Catalogue
+from harness.display import Tabular
 from harness.errors import HarnessError, quoted
+from harness.phrases import trained_on
 from harness.scoring.bootstrap import ALPHA, is_reliable
 from harness.scoring.metrics import Floats
 from harness.scoring.paired import difference
@@ -40,9 +43,29 @@ class Comparison:
         return f"{'A' if self.difference > 0 else 'B'} is better."
 
 
-def compare_submissions(
-    first: Submission, second: Submission, catalogue: Catalogue
-) -> list[Comparison]:
+class Comparisons(Tabular, list[Comparison]):
+    """One for each cell that the two have in common."""
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "task": found.task,
+                "metric": found.metric,
+                **dict(zip(("a", "b"), found.names, strict=True)),
+                **dict(
+                    zip(("a_train_on", "b_train_on"), map(trained_on, found.train_on), strict=True)
+                ),
+                **dict(zip(("a_score", "b_score"), found.scores, strict=True)),
+                "difference": found.difference,
+                **dict(zip(("low", "high"), found.interval, strict=True)),
+                "p_value": found.p_value,
+                "verdict": found.verdict,
+            }
+            for found in self
+        ]
+
+
+def compare_submissions(first: Submission, second: Submission, catalogue: Catalogue) -> Comparisons:
     ours, theirs = runs_by_cell(first.runs), runs_by_cell(second.runs)
     names = [first.name, second.name]
     comparisons = [
@@ -56,7 +79,7 @@ def compare_submissions(
             f"There is nothing to compare: {quoted(first.name)} has {', '.join(covered[0])}, and "
             f"{quoted(second.name)} has {', '.join(covered[1])}. Both need the same task and split."
         )
-    return comparisons
+    return Comparisons(comparisons)
 
 
 def _counterparts(cell: Cell, ours: list[Cell], theirs: list[Cell]) -> list[Cell]:

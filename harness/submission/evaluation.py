@@ -9,14 +9,17 @@ from typing import Any
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, resolve_suite
 from harness.data.task import without_sample
+from harness.display import Tabular
 from harness.errors import DataUnavailableError, HarnessError, quoted, some_of
 from harness.files import digest, refuse_overwriting, require_writable_file, slug
+from harness.phrases import trained_on
+from harness.scoring.metrics import METRICS
 from harness.submission.bare import Reading
 from harness.submission.board import Board
 from harness.submission.cells import BorrowedRun, gold_and_predicted, with_borrowed
 from harness.submission.format import Submission
 from harness.submission.matrix import Matrix, score_suite
-from harness.submission.reading import Received, receive_file
+from harness.submission.reading import Received, receive_file, run_tasks
 from harness.submission.scores import Result, score_runs
 from harness.submission.validation import validate
 
@@ -31,10 +34,12 @@ class Swap:
     changed: float
 
 
-@dataclass(frozen=True)
-class Evaluation:
+@dataclass(frozen=True, repr=False)
+class Evaluation(Tabular):
     submission: Submission
     results: Sequence[Result]
+    # Knows the tasks that it was scored on, also the user's own.
+    catalogue: Catalogue
     # Where the submission was written.
     path: Path | None = None
     matrix: Matrix | None = None
@@ -42,6 +47,38 @@ class Evaluation:
     failures: Sequence[str] = ()
     # With --swap-check.
     swaps: Sequence[Swap] = ()
+
+    @property
+    def score(self) -> float:
+        """The main metric of the only result, or a whole suite's mean."""
+        if self.matrix and self.matrix.score is not None:
+            return self.matrix.score
+        if self.matrix or len(self.results) != 1:
+            raise HarnessError(f"There are {len(self.results)} results. Choose from `.results`.")
+        return self.results[0].score
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": self.submission.name,
+                "task": result.task,
+                "split": result.split,
+                "train_on": trained_on(result.train_on),
+                "n": result.n,
+                "seeds": len(result.seeds),
+                "partial": result.partial,
+                "metric": result.main_metric,
+                "score": result.score,
+                "low": result.interval[0],
+                "high": result.interval[1],
+                "interval_reliable": result.interval_reliable,
+                **result.metrics,
+            }
+            for result in self.results
+        ]
+
+    def _summary(self) -> Any:
+        return self.to_dataframe().drop(columns=list(METRICS), errors="ignore")
 
 
 def scored(
@@ -54,7 +91,7 @@ def scored(
 ) -> Evaluation:
     results = score_runs(submission.runs, catalogue, suite.metric if suite else None)
     matrix = score_suite(suite, submission.runs, catalogue, split) if suite else None
-    return Evaluation(submission, results, path, matrix, failures)
+    return Evaluation(submission, results, catalogue, path, matrix, failures)
 
 
 def results_path(name: str, subject: str, content_digest: str) -> Path:
@@ -87,7 +124,7 @@ def _only_chosen_runs(received: Received, reading: Reading, catalogue: Catalogue
     names = {catalogue.resolve(task).name for task in reading.tasks}
     if not names or not isinstance(runs, list):
         return received
-    tasks = [str(run.get("task")) if isinstance(run, dict) else "" for run in runs]
+    tasks = run_tasks(runs)
     names |= {catalogue.subsets[name] for name in names & catalogue.subsets.keys() - set(tasks)}
     chosen = [run for run, t in zip(runs, tasks, strict=True) if {t, without_sample(t)} & names]
     if not chosen:

@@ -10,6 +10,7 @@ from harness.files import write_text
 
 FORMAT = 1
 SCHEMA = Path(__file__).with_name("submission.schema.json")
+MODEL_KINDS = json.loads(SCHEMA.read_bytes())["properties"]["model"]["properties"]["kind"]["enum"]
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,11 @@ class Submission:
         values = {f.name: document[f.name] for f in fields(cls) if f.name in document}
         return cls(**{**values, "runs": runs})
 
-    def write(self, path: Path, **extra: Any) -> None:
-        write_text(path, to_json({**self.to_document(), **extra}) + "\n")
+    def write(self, path: Path) -> None:
+        write_text(path, self.to_text())
+
+    def to_text(self, **extra: Any) -> str:
+        return to_json({**self.to_document(), **extra}) + "\n"
 
     def to_document(self) -> dict[str, Any]:
         return {"format": FORMAT, **_filled(self), "runs": [_filled(run) for run in self.runs]}

@@ -77,6 +77,16 @@ def matrix_of(suite: Suite, scores: Mapping[Place, float]) -> Matrix:
     )
 
 
+def difference_of(suite: Suite, first: Matrix, second: Matrix) -> Matrix:
+    differences = {
+        (row, task): ours - theirs
+        for row, both in enumerate(zip(first.cells, second.cells, strict=True))
+        for task, ours, theirs in zip(suite.tasks, *both, strict=True)
+        if ours is not None and theirs is not None
+    }
+    return matrix_of(suite, differences)
+
+
 def headline_tally(
     suite: Suite, runs: Sequence[Run], catalogue: Catalogue, split: str = "test"
 ) -> Tally:

@@ -17,15 +17,15 @@ from harness.submission.matrix import covered_suites, headline_tally
 FORMAT = 1
 
 # An entry's name, and what it was trained on.
-Contender = tuple[str, tuple[str, ...]]
-Field = Mapping[Contender, Sequence[Run]]
+Ranked = tuple[str, tuple[str, ...]]
+Field = Mapping[Ranked, Sequence[Run]]
 
 
 @dataclass(frozen=True)
 class Ranking:
     # Of the predictions that were ranked: it tells whether a stored ranking is still current.
     digest: str
-    ranks: Mapping[Contender, tuple[int, int]]
+    ranks: Mapping[Ranked, tuple[int, int]]
 
 
 def suite_subject(suite: str) -> str:
@@ -44,7 +44,7 @@ def tasks_of(subject: str) -> Sequence[str]:
 def fields_by_subject(
     entries: Sequence[Entry], catalogue: Catalogue, only: str | None = None
 ) -> Mapping[str, Field]:
-    fields: dict[str, dict[Contender, Sequence[Run]]] = {}
+    fields: dict[str, dict[Ranked, Sequence[Run]]] = {}
     unranked = {name for name in catalogue.names() if not catalogue.task(name).ranked}
     for entry in sorted(entries, key=lambda entry: entry.submission.name):
         name, stored = entry.submission.name, entry.submission.runs
@@ -83,12 +83,13 @@ def current_ranking(
     """The stored ranking if it is current, else a new one, or None if that needs absent data."""
     if subject in stored and stored[subject].digest == field_digest(field):
         return stored[subject]
-    if not set(tasks_of(subject)) <= set(catalogue.names()):
-        return None
+    for task in tasks_of(subject):
+        if task not in catalogue.names() or catalogue.absent_files(task, ["test"]):
+            return None
     try:
         return rank(subject, field, catalogue)
     except (HarnessError, IndexError, KeyError, TypeError, ValueError):
-        # Absent data, or an edited entry that only `harness verify` can find fault with.
+        # An entry that was edited by hand, which `harness verify` will name.
         return None
 
 

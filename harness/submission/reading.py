@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
@@ -16,6 +17,7 @@ from harness.data.tables import (
     read_json_or_lines,
     read_table,
 )
+from harness.data.task import without_sample
 from harness.errors import HarnessError, quoted, some_of
 from harness.files import slug
 from harness.submission.bare import Reading, read_predictions, table_from_predictions_json
@@ -48,7 +50,7 @@ def receive_submission(path: Path) -> Received:
 
 def receive(content: bytes, source: str, reading: Reading, catalogue: Catalogue) -> Received:
     tasks = [catalogue.resolve(task).name for task in reading.tasks]
-    files = unzip(gunzip(content, source) if is_gzip(content) else content, source)
+    files = _unpacked(content, source)
     if len(files) == 1 and (submission := _as_submission(*next(iter(files.items())))):
         return submission
     if not tasks:
@@ -65,6 +67,26 @@ def receive(content: bytes, source: str, reading: Reading, catalogue: Catalogue)
     name = " ".join(filter(None, [PurePath(source).stem, reading.column]))
     name = "".join(filter(str.isprintable, name)).strip()[:120] or "predictions"
     return Received(source, {"format": FORMAT, "name": name, "runs": runs}, is_bare=True)
+
+
+def holds_submission(content: bytes, source: str) -> bool:
+    files = _unpacked(content, source)
+    return len(files) == 1 and _as_submission(*next(iter(files.items()))) is not None
+
+
+def tasks_named(received: Received, catalogue: Catalogue) -> list[str]:
+    """The known tasks that its runs are on, however faulty the rest of it is."""
+    runs = received.document.get("runs")
+    named = {without_sample(task) for task in run_tasks(runs if isinstance(runs, list) else [])}
+    return sorted(named.intersection(catalogue.names()))
+
+
+def run_tasks(runs: list[Any]) -> list[str]:
+    return [str(run.get("task")) if isinstance(run, dict) else "" for run in runs]
+
+
+def _unpacked(content: bytes, source: str) -> Mapping[str, bytes]:
+    return unzip(gunzip(content, source) if is_gzip(content) else content, source)
 
 
 def _as_submission(source: str, content: bytes) -> Received | None:

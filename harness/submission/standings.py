@@ -1,29 +1,16 @@
-"""The table of a task or a suite: recomputed rows with their ranks, and the papers' among them.
+"""The rows of a task's or a suite's table."""
 
-It is made from stored scores and ranks, so it needs a dataset only where the ranks are outdated.
-"""
-
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from statistics import fmean
 from typing import Any
 
-from harness.data.catalogue import Catalogue
-from harness.data.suite import Suite, bundled_suites
-from harness.errors import HarnessError, quoted, suggest
-from harness.submission.board import Board, Entry
-from harness.submission.cells import Cell, as_stored, runs_by_cell, with_borrowed
+from harness.data.suite import Suite
+from harness.submission.board import Entry
+from harness.submission.cells import as_stored
 from harness.submission.format import Run
-from harness.submission.matrix import Matrix, by_place, headline_places, matrix_of
-from harness.submission.ranks import (
-    Ranking,
-    current_ranking,
-    fields_by_subject,
-    stored_rankings,
-    suite_subject,
-)
-from harness.submission.reported import Reported, reported_on
+from harness.submission.matrix import Matrix
+from harness.submission.reported import Reported
 
 
 class Origin(StrEnum):
@@ -77,129 +64,6 @@ class Standings:
     suite: Suite | None = None
 
 
-@dataclass
-class Leaderboard:
-    catalogue: Catalogue
-    entries: Sequence[Entry]
-    figures: Sequence[Reported] = ()
-    rankings: Mapping[str, Ranking] = field(default_factory=dict)
-    # Why any of the board's files could not be read.
-    failures: Sequence[str] = ()
-
-    @classmethod
-    def open(cls, board: Board, catalogue: Catalogue) -> "Leaderboard":
-        entries, failures = board.entries()
-        figures, unreadable = reported_on(board)
-        try:
-            rankings = stored_rankings(board)
-        except HarnessError as error:
-            rankings, unreadable = {}, [*unreadable, str(error)]
-        return cls(catalogue, entries, figures, rankings, failures + unreadable)
-
-    def tasks(self) -> list[str]:
-        """Those with any row, BnPC first."""
-        names = {r.task for entry in self.entries for r in entry.results if r.split == "test"}
-        return sorted(names | {f.task for f in self.figures}, key=lambda n: (n != "bnpc", n))
-
-    def suites(self) -> list[str]:
-        tasks = set(self.tasks())
-        return [name for name, suite in bundled_suites().items() if tasks >= set(suite.tasks)]
-
-    def runs(self, entry: Entry) -> Mapping[Cell, Sequence[Run]]:
-        return runs_by_cell(with_borrowed(entry.submission.runs, self.catalogue))
-
-    def standings(self, subject: str) -> Standings:
-        suite, known = bundled_suites().get(subject), self.catalogue.names()
-        if not suite and subject not in (choices := [*known, *self.tasks()]):
-            raise HarnessError(
-                f"The board has no task or suite {quoted(subject)}. "
-                f"{suggest(subject, [*choices, *bundled_suites()])}"
-            )
-        rows = list(self._suite_rows(suite) if suite else self._task_rows(subject))
-        tasks = [
-            self.catalogue.task(t) for t in (suite.tasks if suite else [subject]) if t in known
-        ]
-        metric = suite.metric if suite else tasks[0].metric if tasks else rows[0].metric
-        key, warnings = suite_subject(subject) if suite else subject, list(self.failures)
-        if contenders := fields_by_subject(self.entries, self.catalogue, key).get(key):
-            if ranking := current_ranking(self.rankings, key, contenders, self.catalogue):
-                rows = [_ranked(row, ranking) for row in rows]
-            else:
-                warnings.append(
-                    f"The stored ranks are out of date, and new ones need the data of {subject}."
-                )
-        # A figure in another metric can't be placed among the others, so it goes last.
-        rows.sort(key=lambda row: (row.score is None, row.metric != metric, -(row.score or 0)))
-        cautions = [f"{task.name}: {task.caution}" for task in tasks if task.caution]
-        return Standings(subject, metric, rows, warnings, cautions, suite)
-
-    def _task_rows(self, task: str) -> Iterator[Standing]:
-        known = self.catalogue.task(task) if task in self.catalogue.names() else None
-        own = (known and known.subset_of) or task
-        for entry in self.entries:
-            cells = self.runs(entry)
-            for result in entry.results:
-                if (result.task, result.split) == (task, "test"):
-                    yield Standing(
-                        **_about(entry, cells.get(result.cell, []), result.train_on, [own]),
-                        metric=result.main_metric,
-                        score=result.score,
-                        metrics=result.metrics,
-                        interval=result.interval,
-                        interval_reliable=result.interval_reliable,
-                    )
-        for figure in self.figures:
-            if figure.task == task:
-                metric = known.metric if known and known.metric in figure.metrics else ""
-                metric = metric or list(figure.metrics)[-1]
-                yield Standing(
-                    **_about_figure(figure, figure.train_on, [own]),
-                    metric=metric,
-                    score=figure.metrics[metric],
-                    metrics=figure.metrics,
-                )
-
-    def _suite_rows(self, suite: Suite) -> Iterator[Standing]:
-        for entry in self.entries:
-            results = by_place(suite, {result.cell: result for result in entry.results})
-            if not results:
-                continue
-            used = {result.cell for result in results.values()}
-            runs = [run for run in entry.submission.runs if Cell.of(run) in used]
-            train_on = [task for task in suite.tasks if any(task in c.train_on for c in used)]
-            row = _suite_row(suite, {place: r.metrics for place, r in results.items()})
-            for stored in entry.suites:
-                if stored.suite == suite.name and row["score"] is not None:
-                    row["interval"] = stored.interval
-            yield Standing(**_about(entry, runs, train_on, suite.tasks, whole=True), **row)
-        tables: dict[tuple[str, str, str], dict[Cell, Reported]] = {}
-        for figure in self.figures:
-            if figure.suite == suite.name:
-                cell = Cell(figure.task, "test", tuple(sorted(figure.train_on)))
-                tables.setdefault((figure.paper, figure.table, figure.name), {})[cell] = figure
-        for figures in tables.values():
-            metrics = {place: f.metrics for place, f in by_place(suite, figures).items()}
-            about = _about_figure(next(iter(figures.values())), suite.tasks, suite.tasks)
-            yield Standing(**about, **_suite_row(suite, metrics))
-
-
-def _suite_row(
-    suite: Suite, cells: Mapping[tuple[int, str], Mapping[str, float]]
-) -> dict[str, Any]:
-    matrix = matrix_of(
-        suite, {p: of[suite.metric] for p, of in cells.items() if suite.metric in of}
-    )
-    counted = [cells.get(place, {}) for place in headline_places(suite)]
-    shared = [name for name in counted[0] if all(name in metrics for metrics in counted)]
-    means = {name: fmean(metrics[name] for metrics in counted) for name in shared}
-    return {"metric": suite.metric, "score": matrix.score, "metrics": means, "matrix": matrix}
-
-
-def _ranked(row: Standing, ranking: Ranking) -> Standing:
-    contender = (row.name, () if row.matrix else tuple(row.train_on))
-    return row if row.origin == Origin.REPORTED else replace(row, rank=ranking.ranks.get(contender))
-
-
 def _training(train_on: Sequence[str], own: Sequence[str], extra: bool) -> list[Training]:
     applies = {
         Training.OWN: set(train_on) & set(own),
@@ -209,7 +73,7 @@ def _training(train_on: Sequence[str], own: Sequence[str], extra: bool) -> list[
     return [label for label, found in applies.items() if found] or [Training.NOTHING]
 
 
-def _about(
+def about_entry(
     entry: Entry,
     runs: Sequence[Run],
     train_on: Sequence[str],
@@ -238,7 +102,7 @@ def _about(
     }
 
 
-def _about_figure(figure: Reported, train_on: Sequence[str], own: Sequence[str]) -> dict[str, Any]:
+def about_figure(figure: Reported, train_on: Sequence[str], own: Sequence[str]) -> dict[str, Any]:
     family = (figure.model or "").partition("/")[0]
     by_mode = {"finetune": "fine-tuned", "zero-shot": "untrained"}.get(figure.mode, "other")
     return {

@@ -1,5 +1,6 @@
 """Choosing the device and the precision, and telling their failures apart."""
 
+import logging
 import platform
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 import torch
 
 from harness.errors import HarnessError
+
+log = logging.getLogger(__name__)
 
 
 class NotFiniteError(HarnessError):
@@ -25,8 +28,11 @@ class Hardware:
             # Streams and graphs act on the current device, wherever the tensors are.
             torch.cuda.set_device(chosen)
         if precision == "auto":
-            native = chosen.type == "cuda" and torch.cuda.is_bf16_supported(False)
-            precision = "bf16" if native else "fp32"
+            precision = "bf16" if _has_bf16(chosen) else "fp32"
+            if chosen.type == "cuda" and precision == "fp32":
+                log.warning("This GPU has no bf16, so it computes in fp32: slower, same result.")
+        elif precision == "bf16" and not _has_bf16(chosen):
+            log.warning("This %s has no bf16 of its own, so bf16 will be slow.", chosen.type)
         return cls(chosen, precision)
 
     @property
@@ -42,6 +48,15 @@ class Hardware:
         return torch.autocast(
             self.device.type, torch.bfloat16, enabled=self.precision == "bf16", cache_enabled=False
         )
+
+
+def _has_bf16(device: torch.device) -> bool:
+    """In hardware. Emulated, it is several times slower than fp32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    if device.type != "cpu" or torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return False
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _find_device(name: str) -> torch.device:

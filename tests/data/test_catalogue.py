@@ -28,10 +28,15 @@ ON_HAND = {
     "parade": ([(7550, 3504), (1275, 624), (1357, 650)], "82682157b7073d24"),
     "paws-lite": ([(7001, 3098), (999, 441), (8000, 3536)], "988646719df19003"),
     "qqp-lite": ([(16000, 5965), (2000, 746), (2000, 746)], "415466fe6e614e66"),
+    "bnpc-human": ([None, None, (300, 123)], "7194bb523e93e707"),
+    "banglaparaphrase-controlled": ([(4568, 2284), (1140, 570), (1140, 570)], "aa056d056d83f5e1"),
+    "indicnlg-controlled": ([(4524, 2262), (1128, 564), (1128, 564)], "6a2cf12c85590fa0"),
+    "tapaco-controlled": ([(1644, 822), (410, 205), (410, 205)], "6f0e9915052d8ef2"),
+    "qqp-lite-r1": ([None, None, (2041, 556)], "5fd730c8299ea17a"),
     "pit2015": ([None, (4142, 1470), (838, 175)], "509258abaadaa340"),
 }
 # Too large to fetch in a test. Their readers are tested below, on real rows in the same format.
-LARGE = {"qqp", "paws"}
+LARGE = {"qqp", "qqp-r1", "paws"}
 SPLITS = ("train", "validation", "test")
 
 
@@ -64,6 +69,9 @@ def unordered(split):
     [
         ("qqp-lite", SPLITS),
         ("paws-lite", SPLITS[:2]),
+        ("banglaparaphrase-controlled", SPLITS),
+        ("indicnlg-controlled", SPLITS),
+        ("tapaco-controlled", SPLITS),
         ("mrpc", SPLITS[:2]),
         ("mrpc-r1", SPLITS[:2]),
     ],

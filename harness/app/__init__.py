@@ -1,0 +1,1 @@
+"""The Streamlit leaderboard. Its pages draw, and compute nothing."""

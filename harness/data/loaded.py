@@ -1,0 +1,54 @@
+"""A task with its data, as the Python API hands it out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from harness.data.catalogue import Catalogue
+from harness.data.labels import LABEL_NAMES
+from harness.data.split import Split
+from harness.data.task import Task
+from harness.display import Tabular
+
+
+@dataclass(frozen=True, repr=False)
+class LoadedTask(Tabular):
+    """`task["test"]` is a split, which is fetched when it is first asked for."""
+
+    definition: Task
+    catalogue: Catalogue
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def splits(self) -> list[str]:
+        return list(self.definition.splits)
+
+    def __getitem__(self, split: str) -> Split:
+        return self.catalogue.split(self.name, split)
+
+    def records(self) -> list[dict[str, Any]]:
+        return [{"split": name, **row} for name in self.splits for row in self[name].records()]
+
+    def to_datasets(self, splits: Sequence[str] = ()) -> Any:
+        """A `datasets.DatasetDict` with index, sentence1, sentence2 and label."""
+        import datasets
+
+        label = datasets.ClassLabel(names=list(LABEL_NAMES.values()))
+        return datasets.DatasetDict(
+            {
+                name: datasets.Dataset.from_list(self[name].records()).cast_column("label", label)
+                for name in splits or self.splits
+            }
+        )
+
+    def _summary(self) -> Any:
+        import pandas
+
+        facts = {fact: getattr(self.definition, fact) for fact in ("language", "metric", "licence")}
+        return pandas.DataFrame(
+            {"task": self.name, "split": name, "pairs": source.pairs or len(self[name]), **facts}
+            for name, source in self.definition.splits.items()
+        )
