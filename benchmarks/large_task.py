@@ -1,17 +1,14 @@
 """Loading, splitting, tokenising and planning a task of 40,000 pairs and one of 400,000.
 
-The pairs are qqp-lite's, repeated with a suffix that keeps the copies' groups apart. Each
-measurement is a new process, imports included. The peer is `datasets` with a split by row and a
-batched `map`, which does less: it keeps no groups together and plans no batches.
+Each measurement is a new process, imports included. The peer is `datasets` with a split by row and
+a batched `map`, which does less: it keeps no groups together and plans no batches.
 """
 
-import csv
-import resource
 import sys
 import tempfile
 from pathlib import Path
 
-from common import machine, python, seconds
+from common import machine, peak_gigabytes, python, seconds, write_many_pairs
 
 MODEL = "FacebookAI/xlm-roberta-base"
 
@@ -63,21 +60,6 @@ def prepare_with_datasets(file: str) -> None:
         )
 
 
-def write_pairs(path: Path, count: int) -> None:
-    from harness.data.catalogue import Catalogue
-    from harness.locations import Locations
-
-    source = Catalogue(Locations.resolve()).split("qqp-lite", "train")
-    with path.open("w", newline="", encoding="utf-8") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(["sentence1", "sentence2", "label"])
-        for number in range(count):
-            copy, index = divmod(number, len(source))
-            writer.writerow(
-                [*(f"{text} {copy}" for text in source.pairs[index]), source.labels[index]]
-            )
-
-
 def measure(who: str, file: Path) -> tuple[float, float]:
     printed: list[str] = []
     took = seconds(lambda: printed.append(python(__file__, who, file)))
@@ -89,13 +71,12 @@ def main() -> None:
         {"harness": prepare_with_harness, "datasets": prepare_with_datasets}[sys.argv[1]](
             sys.argv[2]
         )
-        unit = 1 if sys.platform == "darwin" else 1024
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9)
+        print(peak_gigabytes())
         return
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
         for count in (400, 40_000, 400_000):
-            write_pairs(file := Path(folder, "pairs.csv"), count)
+            write_many_pairs(file := Path(folder, "pairs.csv"), count)
             (ours, memory), (peer, peer_memory) = (
                 measure("harness", file),
                 measure("datasets", file),

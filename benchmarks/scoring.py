@@ -9,16 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import scipy.stats
-from common import machine, python, seconds
+from common import RANDOM, machine, noisy, python, seconds, write_large_board
 from sklearn.metrics import f1_score
 
 from harness.data.catalogue import Catalogue
 from harness.locations import Locations
 from harness.scoring.bootstrap import RESAMPLES, Tally, group_counts, interval
-from harness.submission.board import Board
-from harness.submission.format import Run, Submission
 
-RANDOM = np.random.default_rng(0)
 HARNESS_SCRIPT = """
 import atexit, sys
 atexit.register(lambda: print("torch imported:", "torch" in sys.modules))
@@ -30,10 +27,6 @@ import pandas, sklearn.metrics
 gold, ours = pandas.read_csv("gold.csv"), pandas.read_csv("predictions.csv")
 print(sklearn.metrics.classification_report(gold.label, ours.prediction))
 """
-
-
-def noisy(gold: np.ndarray, error_rate: float) -> np.ndarray:
-    return gold ^ (RANDOM.random(len(gold)) < error_rate)
 
 
 def whole_process(gold: np.ndarray, folder: Path) -> None:
@@ -78,10 +71,8 @@ def resampling(pairs: int = 40_000) -> None:
     print(f"  scipy.stats.bootstrap around f1_score: {slow:.1f} s; ratio {slow / fast:.0f}")
 
 
-def large_board(gold: np.ndarray, catalogue: Catalogue, folder: Path, entries: int = 200) -> None:
-    for number, error_rate in enumerate(np.linspace(0.1, 0.45, entries)):
-        run = Run("bnpc", "test", ["bnpc"], 0, predictions=noisy(gold, error_rate).tolist())
-        Board([folder]).submit(Submission(f"entry {number}", runs=[run]), catalogue)
+def large_board(folder: Path, entries: int = 200) -> None:
+    write_large_board(folder, entries)
     took = seconds(lambda: python("-m", "harness", "verify", "--write-ranks", "--board", folder))
     print(f"Verifying and ranking {entries} entries, whole process: {took:.1f} s")
 
@@ -92,7 +83,7 @@ def main() -> None:
     print(machine())
     with tempfile.TemporaryDirectory() as folder:
         whole_process(gold, Path(folder))
-        large_board(gold, catalogue, Path(folder, "board"))
+        large_board(Path(folder, "board"))
     resampling()
 
 

@@ -28,7 +28,7 @@ jobs:
           path: ~/.cache/paraphrase-harness/data
           key: data-${{ hashFiles('trusted/tasks/*.yaml') }}
       - run: pip install torch --index-url https://download.pytorch.org/whl/cpu
-      - run: pip install ./trusted
+      - run: pip install "./trusted[spacy]" && python -m spacy download en_core_web_sm-3.8.0 --direct
       - run: harness verify --strict --board proposed/submissions
 
   ranks:
@@ -46,7 +46,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install torch --index-url https://download.pytorch.org/whl/cpu
-      - run: pip install .
+      - run: pip install ".[spacy]" && python -m spacy download en_core_web_sm-3.8.0 --direct
       - run: harness verify --strict --write-ranks
       - name: Commit the ranks if they changed
         run: |

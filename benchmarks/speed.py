@@ -1,0 +1,100 @@
+"""Fine-tuning and inference: the harness beside its peers, on a task's real batches.
+
+step       one optimiser step, with the same batches in the same order, and peak memory
+inference  the test split, from text to outputs
+run        a whole process: start-up, training, validation, the test split, and its score
+"""
+
+import argparse
+import json
+import statistics
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from common import machine, python
+
+from harness.training.hardware import Hardware
+
+CONTENDERS = Path(__file__).with_name("contenders.py")
+
+
+def measure(part: str, who: str, settings: dict[str, Any]) -> dict[str, float]:
+    started = time.perf_counter()
+    printed = python(CONTENDERS, part, who, json.dumps(settings))
+    return {"seconds": time.perf_counter() - started, **json.loads(printed.splitlines()[-1])}
+
+
+def side_by_side(part: str, peers: list[str], settings: dict[str, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for who in ("harness", *peers):
+        one = found[who] = measure(part, who, settings)
+        ours = found["harness"]
+        line = f"  {who:26} {one['seconds']:9.3f} s {one['peak']:6.2f} GB"
+        line += f"  score {100 * one['score']:.2f}" if "score" in one else ""
+        if who != "harness":
+            line += f"  harness: {one['seconds'] / ours['seconds']:.2f} times as fast,"
+            line += f" in {ours['peak'] / one['peak']:.2f} of the memory"
+        elif "share" in one:
+            line += f"  {one['share']:.0%} of the matrix-product rate"
+        print(line, flush=True)
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", default=["step", "inference", "run"])
+    parser.add_argument("--model", default="FacebookAI/xlm-roberta-base")
+    parser.add_argument("--task", action="append", help="by default bnpc, and paws-lite for a step")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--batch-size", type=int, default=32)
+    parser.add_argument("--learning-rate", type=float, default=2e-5)
+    parser.add_argument("--steps", type=int, help="by default 150 on a GPU, and 6 on the CPU")
+    parser.add_argument("--epochs", type=int, help="by default 5 on a GPU, and 1 on the CPU")
+    parser.add_argument("--seeds", type=int, default=1, help="how many whole runs")
+    parser.add_argument("--limit", type=int, help="a stratified sample of each split")
+    parser.add_argument("--random-weights", action="store_true", help="not for a whole run")
+    settings = vars(parser.parse_args())
+    parts, tasks, seeds = (settings.pop(name) for name in ("parts", "task", "seeds"))
+    if set(parts) - {"step", "inference", "run"} or (settings["random_weights"] and "run" in parts):
+        parser.error("choose from step, inference and run; a run needs real weights")
+    hardware = Hardware.choose(settings["device"])
+    on_gpu = hardware.device.type == "cuda"
+    settings["steps"] = settings["steps"] or (150 if on_gpu else 6)
+    settings["epochs"] = settings["epochs"] or (5 if on_gpu else 1)
+    trainers = ["Trainer, dynamic padding"]
+    if hardware.precision == "bf16":
+        trainers += ["Trainer, bf16", "Trainer, bf16, few shapes", *["Trainer, TF32"] * on_gpu]
+    libraries = ("torch", "transformers", "sentence-transformers")
+    print(f"{machine()}; {hardware.name}, {hardware.precision}")
+    print(", ".join(f"{name} {version(name)}" for name in libraries), settings, sep="\n")
+    for number, task in enumerate(tasks or ["bnpc", "paws-lite"]):
+        work, fastest = {**settings, "task": task}, trainers[0]
+        if "step" in parts:
+            print(f"A training step on {task}")
+            found = side_by_side("step", ["run_glue defaults", *trainers], work)
+            fastest = min(trainers, key=lambda who: found[who]["seconds"])
+        if number and not tasks:
+            break
+        if "inference" in parts:
+            print(f"Inference on {task}")
+            side_by_side("inference", ["CrossEncoder.predict", "pipeline"], work)
+        if "run" in parts:
+            whole_runs(work, fastest, seeds)
+
+
+def whole_runs(work: dict[str, Any], peer: str, seeds: int) -> None:
+    runs = []
+    for seed in range(seeds):
+        print(f"A whole run on {work['task']}, seed {seed}")
+        runs.append(side_by_side("run", [peer], {**work, "seed": seed}))
+    for who in runs[0] if seeds > 1 else []:
+        scores = [100 * run[who]["score"] for run in runs]
+        print(f"{who}: mean {statistics.fmean(scores):.2f}, SD {statistics.stdev(scores):.2f}")
+
+
+if __name__ == "__main__":
+    main()
