@@ -6,7 +6,7 @@ from typing import Any
 
 from harness.data.catalogue import Catalogue
 from harness.data.labels import LABEL_NAMES
-from harness.data.split import Split
+from harness.data.split import SPLIT_NAMES, Split
 from harness.data.task import Task
 from harness.display import Tabular
 
@@ -24,7 +24,7 @@ class LoadedTask(Tabular):
 
     @property
     def splits(self) -> list[str]:
-        return list(self.definition.splits)
+        return [name for name in SPLIT_NAMES if name in self.definition.splits]
 
     def __getitem__(self, split: str) -> Split:
         return self.catalogue.split(self.name, split)
@@ -49,6 +49,10 @@ class LoadedTask(Tabular):
 
         facts = {fact: getattr(self.definition, fact) for fact in ("language", "metric", "licence")}
         return pandas.DataFrame(
-            {"task": self.name, "split": name, "pairs": source.pairs or len(self[name]), **facts}
-            for name, source in self.definition.splits.items()
+            {"task": self.name, "split": name, "pairs": self._size(name), **facts}
+            for name in self.splits
         )
+
+    def _size(self, split: str) -> int:
+        """As the task file states it, if it does, so that printing a task downloads nothing."""
+        return self.definition.splits[split].pairs or len(self[split])

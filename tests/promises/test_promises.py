@@ -1,0 +1,69 @@
+"""What later versions must keep. Add to these files, and never change or remove what they hold."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import harness
+from tests.promises import interface
+
+HERE = Path(__file__).parent
+STORED = HERE / "format-1"
+
+
+def names(lines):
+    parts = (line.partition(":") for line in lines)
+    return {(owner, name) for owner, _, rest in parts for name in ["", *rest.split()]}
+
+
+def test_the_public_interface():
+    promised = names((HERE / "interface.txt").read_text().splitlines())
+    present = names(interface.lines())
+    assert not promised - present, "These were promised, and must keep working."
+    assert not present - promised, "Add these to interface.txt."
+
+
+def test_a_format_1_task_file():
+    task = harness.load_task(STORED / "task.yaml")
+    assert [len(task[split]) for split in task.splits] == [96, 32, 48]
+    assert (task["test"].fingerprint, task.definition.recipe.epochs) == ("820905da37aad85a", 3)
+
+
+@pytest.mark.parametrize(("file", "score"), [("by-hand.json", 38 / 48), ("by-the-harness.json", 1)])
+def test_format_1_submissions(file, score):
+    found = harness.score(STORED / file, STORED / "task.yaml")
+    assert found.results[0].metrics["accuracy"] == pytest.approx(score)
+
+
+def test_a_format_1_board(cli):
+    where = ["--board", STORED / "board", "-t", STORED / "task.yaml", "--json"]
+    verified = cli("verify", "--strict", *where).json
+    assert (verified["runs_checked"], verified["outdated_ranks"]) == (2, [])
+    rows = cli("board", *where).json["kept"]
+    assert [(row["name"], row["rank"]) for row in rows] == [
+        ("baseline/bleu", [1, 1]),
+        ("By hand", [2, 2]),
+        ("A reported row", None),
+    ]
+
+
+@pytest.mark.parametrize("name", [name for name, _ in interface.commands()][1:])
+def test_each_command_s_help_has_an_example(cli, name):
+    assert f"Example: {name}" in " ".join(cli(*name.split()[1:], "--help").out.split())
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "harness", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "typer" in loaded and "completion" in done.stdout
+    assert not loaded & {"numpy", "torch", "pandas", "streamlit", "jsonschema"}
+
+
+def test_shell_completion(cli, monkeypatch):
+    monkeypatch.setenv("_HARNESS_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", "harness evaluate --sw")
+    monkeypatch.setenv("COMP_CWORD", "2")
+    assert cli().out.split() == ["--swap-check"]
