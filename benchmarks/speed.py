@@ -29,7 +29,13 @@ def measure(part: str, who: str, settings: dict[str, Any]) -> dict[str, float]:
 def side_by_side(part: str, peers: list[str], settings: dict[str, Any]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for who in ("harness", *peers):
-        one = found[who] = measure(part, who, settings)
+        try:
+            one = found[who] = measure(part, who, settings)
+        except SystemExit as failure:
+            if who == "harness":
+                raise
+            print(f"  {who:26} failed: {str(failure).strip().splitlines()[-1:]}")
+            continue
         ours = found["harness"]
         line = f"  {who:26} {one['seconds']:9.3f} s {one['peak']:6.2f} GB"
         line += f"  score {100 * one['score']:.2f}" if "score" in one else ""
@@ -76,7 +82,7 @@ def main() -> None:
         if "step" in parts:
             print(f"A training step on {task}")
             found = side_by_side("step", ["run_glue defaults", *trainers], work)
-            fastest = min(trainers, key=lambda who: found[who]["seconds"])
+            fastest = min(found.keys() & trainers, key=lambda who: found[who]["seconds"])
         if number and not tasks:
             break
         if "inference" in parts:

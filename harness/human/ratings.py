@@ -91,7 +91,7 @@ def _from_columns(table: Table, scale: Scale, columns: Sequence[str]) -> Ratings
     others = [
         place
         for place, name in enumerate(header)
-        if place not in raters and column_key(name) not in ("label", "meanrating")
+        if place not in raters and column_key(name) not in ("", "label", "meanrating")
     ]
     values, rows = [], []
     for row in table.rows[start + 1 :]:

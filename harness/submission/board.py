@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 import platformdirs
 from filelock import FileLock
@@ -129,7 +130,7 @@ class Board:
         entries, failures = [], []
         for path in self.entry_files():
             try:
-                entries.append(Entry.from_received(receive_submission(path)))
+                entries.append(_consistent(Entry.from_received(receive_submission(path))))
             except HarnessError as error:
                 failures.append(str(error))
         return entries, failures
@@ -155,6 +156,25 @@ class Board:
             remove_unfinished(folder)
             write_text(entry.path, entry.to_text())
         return entry
+
+
+def _consistent(entry: Entry) -> Entry:
+    """What can be checked with no data, so that an edited file can't break others' pages."""
+    sizes = {result.cell: result.n for result in entry.results}
+    for cell, runs in runs_by_cell(entry.submission.runs).items():
+        lists = [(run.predictions, run.ids) for run in runs if run.predictions is not None]
+        size = round(fmean(len(labels) for labels, _ in lists)) if lists else sizes.get(cell)
+        if size != sizes.get(cell) or not all(_is_whole(*both) for both in lists):
+            raise HarnessError(
+                f"The predictions in {entry.path} are not those that were scored. Run `harness "
+                "validate` on it, and submit it again."
+            )
+    return entry
+
+
+def _is_whole(labels: Sequence[int], ids: Sequence[int] | None) -> bool:
+    has_ids = not ids or (all(type(i) is int for i in ids) and sorted(ids) == [*range(len(labels))])
+    return has_ids and labels.count(0) + labels.count(1) == len(labels)
 
 
 def _stamp(path: Path) -> tuple[int, int]:

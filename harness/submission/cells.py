@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from harness.data.catalogue import Catalogue
 from harness.data.sources import read_file
 from harness.data.task import without_sample
+from harness.errors import HarnessError
 from harness.scoring.bootstrap import Tally, group_counts
 from harness.submission.bare import Reading, read_predictions
 from harness.submission.format import Run
@@ -83,8 +84,14 @@ def gold_and_predicted(run: Run, catalogue: Catalogue) -> tuple[Ints, Ints]:
     if isinstance(run, BorrowedRun):
         _, whole = gold_and_predicted(run.lender, catalogue)
         return split.labels, whole[np.array(split.kept_rows)]
+    task = catalogue.task(run.task)
+    is_unknown = run.upstream is not None and run.upstream not in task.upstream_predictions
+    if is_unknown or run.fingerprint not in (None, split.fingerprint):
+        raise HarnessError(
+            f"An entry was made on other data than {run.task} {run.split} now has. `harness "
+            "verify` names it."
+        )
     if run.upstream is not None:
-        task = catalogue.task(run.task)
         upstream = task.upstream_predictions[run.upstream]
         table = read_file(task, upstream.file, catalogue.locations)
         labels = read_predictions(table, split, run.task, Reading(column=upstream.column)).labels

@@ -88,8 +88,7 @@ def current_ranking(
             return None
     try:
         return rank(subject, field, catalogue)
-    except (HarnessError, IndexError, KeyError, TypeError, ValueError):
-        # An entry that was edited by hand, which `harness verify` will name.
+    except HarnessError:
         return None
 
 

@@ -55,6 +55,22 @@ _HEADS: dict[str, Callable[[Any, Tensor], Tensor]] = {
 }
 
 
+class _ToFloat(torch.nn.Module):
+    def forward(self, scores: Tensor) -> Tensor:
+        return scores.float()
+
+
+def _let_deberta_run_in_bf16(model: Any) -> None:
+    """DeBERTa v1 masks its attention scores with fp32's least number, which bf16 can't hold.
+
+    Its optional projection of those scores is the one place where they can be widened first.
+    """
+    if model.config.model_type == "deberta":
+        for layer in model.base_model.encoder.layer:
+            attention = layer.attention.self
+            attention.head_logits_proj = attention.head_logits_proj or _ToFloat()
+
+
 class PaddedForward:
     """The model called as transformers calls it. Works for every architecture."""
 
@@ -62,6 +78,7 @@ class PaddedForward:
 
     def __init__(self, model: Any) -> None:
         self.model = model
+        _let_deberta_run_in_bf16(model)
 
     def batch(self, data: TokenizedPairs, members: Ids) -> Batch:
         return pad(data, members).to(self.model.device)

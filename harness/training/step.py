@@ -87,11 +87,13 @@ class Stepper:
         return loss.detach()
 
     def update(self) -> None:
-        if self.recipe.max_grad_norm:
-            gradients = [p.grad for p in self.forward.model.parameters() if p.grad is not None]
-            excess = (torch.nn.utils.get_total_norm(gradients) + 1e-6) / self.recipe.max_grad_norm
-            # The fused step divides by this as it reads them, which saves a pass over them all.
-            self.optimizer.grad_scale = excess.clamp(min=1)  # type: ignore[attr-defined]
+        limit, parameters = self.recipe.max_grad_norm, self.forward.model.parameters()
+        if limit and self.hardware.device.type in ("cpu", "cuda"):
+            norm = torch.nn.utils.get_total_norm([p.grad for p in parameters if p.grad is not None])
+            # Their fused steps divide by this as they read the gradients, which saves a pass.
+            self.optimizer.grad_scale = ((norm + 1e-6) / limit).clamp(min=1)  # type: ignore[attr-defined]
+        elif limit:
+            torch.nn.utils.clip_grad_norm_(parameters, limit)
         self.optimizer.step()
         self.optimizer.zero_grad()
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from harness.data.catalogue import Catalogue
 from harness.data.groups import connected_groups
 from harness.data.sampling import stratified_sample
 from harness.data.text import normalize
@@ -13,6 +14,9 @@ def test_every_bundled_task_is_valid_and_pinned(catalogue):
     for name in catalogue.names():
         task = catalogue.task(name)
         assert task.name == name
+        if task.derived:
+            assert catalogue.pinned_files(name) and catalogue.one_sample(task.derived.source).files
+            continue
         samples = [catalogue.task(sample) for sample in task.sample_names]
         for source in (source for sample in samples for source in sample.splits.values()):
             assert source.pairs or source.rows
@@ -58,7 +62,7 @@ def test_yaml_as_people_type_it(catalogue, toy_task):
     assert catalogue.resolve(toy_task).recipe.learning_rate == 3e-5
     toy_task.write_text(toy_task.read_text("utf-16") + "metric: f1\n")
     with pytest.raises(HarnessError, match=r"line \d+: the key 'metric' is repeated"):
-        catalogue.resolve(toy_task)
+        Catalogue(catalogue.locations).resolve(toy_task)
 
 
 def test_groups_join_through_chains_spellings_and_names():

@@ -289,3 +289,18 @@ def test_compare(on_board, three_entries, write):
     assert on_board("compare", sample, "Poor").refused("different pairs")
     other = write(toy_run(split="validation", predictions=[0] * 32))
     assert on_board("compare", other, "Poor").refused("nothing to compare")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"predictions": [1]}, {"predictions": ["yes"] * 48}, {"ids": [0] * 48}, {"task": "bnpc"}],
+)
+def test_an_edited_entry_is_reported_and_the_others_keep_their_ranks(
+    on_board, three_entries, change
+):
+    path = next(BOARD.glob("good-*.json"))
+    document = json.loads(path.read_text())
+    document["runs"][0].update(change)
+    path.write_text(json.dumps(document))
+    shown = on_board("board", "--json")
+    assert ranks(shown) == {"Poor": [1, 2], "Also poor": [1, 2]} and path.name in shown.err
