@@ -53,7 +53,12 @@ def serve(hosting: Hosting, host: str, port: int, open_browser: bool) -> None:
         ) from error
     from streamlit.web.cli import main
 
+    from harness.app import main as _pages  # noqa: F401
+    from harness.app import state
+
     os.environ.update(hosting.environment())
+    # The first visitor then waits neither for the pages' imports nor for the board's files.
+    state.leaderboard()
     has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     flags = {"address": host, "port": port, "headless": not (open_browser and has_screen)}
     script = bundled("leaderboard") / "app.py"

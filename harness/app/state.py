@@ -1,6 +1,7 @@
 """What all visitors share: the catalogue and the board, read again when a file changes."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import streamlit as st
 
@@ -23,7 +24,8 @@ def catalogue() -> Catalogue:
     return _catalogue(Hosting.from_environment())
 
 
-@st.cache_resource(show_spinner=False)
+# These two are cached without Streamlit, so that `serve` can fill them before it starts.
+@lru_cache(maxsize=1)
 def _catalogue(hosting: Hosting) -> Catalogue:
     made = Catalogue(hosting.locations, Columns.from_option(hosting.columns))
     for task in hosting.tasks:
@@ -39,7 +41,7 @@ def leaderboard() -> Leaderboard:
     return _leaderboard(version())
 
 
-@st.cache_resource(max_entries=2, show_spinner="Reading the board")
+@lru_cache(maxsize=2)
 def _leaderboard(version: str) -> Leaderboard:
     return Leaderboard.open(board(), catalogue())
 
@@ -79,5 +81,7 @@ def has_data(tasks: Sequence[str], splits: Sequence[str] = ("test",)) -> bool:
             for file in absent:
                 fetch(file, catalogue().locations)
         st.cache_resource.clear()
+        _catalogue.cache_clear()
+        _leaderboard.cache_clear()
         st.rerun()
     return False
