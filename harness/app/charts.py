@@ -84,8 +84,9 @@ def dots(table: Standings, landmarks: Mapping[str, float]) -> None:
 
 
 def cost(table: Standings, measure: str) -> bool:
-    """Whether any row declares that cost."""
-    frame = _frame(_scored(table))
+    """Each entry's best row. Whether any declares that cost."""
+    best = {row.name: row for row in reversed(_scored(table)) if row.origin != Origin.REPORTED}
+    frame = _frame(list(best.values()))
     if frame.empty or (frame := frame.dropna(subset=[measure])).empty:
         return False
     base = _named(frame).encode(

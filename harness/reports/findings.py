@@ -96,7 +96,7 @@ def slice_grids(slices: Sequence["SliceScore"]) -> list[Grid]:
 
 def difference_grid(slices: Sequence["SliceDifference"]) -> Grid:
     return Grid(
-        "Slices",
+        "The largest differences first",
         ["by", "slice", "pairs", "A", "B", "A - B", "95% interval", ""],
         [
             [

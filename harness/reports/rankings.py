@@ -64,7 +64,7 @@ class Filters:
 def standings_grid(table: Standings, brief: bool = False) -> Grid:
     """`brief` leaves out the columns that a paper's table has no room for."""
     rows = [_cells(row, table) for row in table.rows]
-    wanted = ["rank", "entry", "trained on", "score", "95% interval", "seeds"]
+    wanted = ["rank", "entry", "score", "95% interval", "trained on", "seeds"]
     wanted += ["on diagonal", "off diagonal"] if table.suite and table.suite.transfer else []
     wanted += ["origin"] if brief else ["kind", "size", "training time", "origin"]
     notes = ["Rows whose rank ranges overlap can't all be told apart (paired tests, Holm, 5%)."]

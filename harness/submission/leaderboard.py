@@ -68,7 +68,7 @@ class Leaderboard:
 
     def suites(self) -> list[str]:
         tasks = set(self.tasks())
-        return [name for name, suite in bundled_suites().items() if tasks >= set(suite.tasks)]
+        return sorted(name for name, suite in bundled_suites().items() if tasks >= set(suite.tasks))
 
     def runs(self, entry: Entry) -> Mapping[Cell, Sequence[Run]]:
         return runs_by_cell(with_borrowed(entry.submission.runs, self.catalogue))

@@ -34,9 +34,11 @@ def show() -> None:
     st.subheader(found.verdict, anchor=False)
     odds = "is unlikely to" if found.significant else "could"
     st.text(
-        f"A gap this large {odds} come from the choice of test pairs and seeds alone. Its 95% "
+        f"A gap this large {odds} come from the choice of test pairs alone. Its 95% "
         f"interval is {span(found.interval)}, and p = {found.p_value:.2g}."
     )
+    if min(len(contenders[name].result.seeds) for name in (first, second)) == 1:
+        note("An entry with one seed says nothing of how another seed would do.")
     if not found.interval_reliable:
         caution(UNRELIABLE)
     slices, pairs = st.tabs(["Slices", "Pairs where they disagree"])
