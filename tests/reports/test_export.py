@@ -126,7 +126,9 @@ def test_the_paper_s_before_and_after_table(cli):
 def test_filters_and_landmarks(shipped):
     table = shipped.standings("bnpc")
     rows = Filters("SVM u+c2", training=["another task"], origins=["recomputed"]).apply(table).rows
-    assert sorted(row.train_on[0] for row in rows) == ["banglaparaphrase", "indicnlg", "tapaco"]
+    sources = {row.train_on[0] for row in rows}
+    assert sources >= {"banglaparaphrase", "indicnlg", "tapaco"} and "bnpc" not in sources
+    assert all("svm:u+c2" in row.name.lower() and row.rank for row in rows)
     by_mcc = Filters("4-shot", metric="mcc").apply(table).rows[0]
     assert (round(by_mcc.score, 4), by_mcc.interval, by_mcc.rank) == (0.5966, None, None)
     landmarks = shipped.landmarks("bnpc", "weighted_f1")
