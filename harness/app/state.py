@@ -11,6 +11,7 @@ from harness.app.widgets import caution
 from harness.data.catalogue import Catalogue
 from harness.data.columns import Columns
 from harness.data.download import fetch
+from harness.data.task import without_sample
 from harness.submission.board import Board
 from harness.submission.leaderboard import Leaderboard
 from harness.submission.standings import Standings
@@ -55,13 +56,13 @@ def _standings(version: str, subject: str) -> Standings:
     return _leaderboard(version).standings(subject)
 
 
-def examples(task: str, sample: str) -> Examples:
-    return _examples(version(), task, sample)
+def examples(sample: str) -> Examples:
+    return _examples(version(), sample)
 
 
 @st.cache_resource(max_entries=8, show_spinner="Reading the pairs")
-def _examples(version: str, task: str, sample: str) -> Examples:
-    return Examples(sample, _leaderboard(version).contenders(task), catalogue())
+def _examples(version: str, sample: str) -> Examples:
+    return Examples(sample, _leaderboard(version).contenders(without_sample(sample)), catalogue())
 
 
 def known_tasks(names: Sequence[str]) -> list[str]:

@@ -62,6 +62,9 @@ class Catalogue:
         tasks = map(self.task, self._bundled)
         return {task.name: task.subset_of for task in tasks if task.subset_of}
 
+    def sample_names(self, tasks: Sequence[str]) -> list[str]:
+        return [sample for task in tasks for sample in self.task(task).sample_names]
+
     def one_sample(self, name: str) -> Task:
         task = self.task(name)
         if task.samples > 1:

@@ -26,7 +26,6 @@ from harness.submission.ranks import (
     fields_by_subject,
     stored_rankings,
     suite_subject,
-    tasks_of,
 )
 from harness.submission.reported import Reported, reported_on
 from harness.submission.scores import Result
@@ -88,10 +87,8 @@ class Leaderboard:
     def landmarks(self, subject: str, metric: str) -> dict[str, float]:
         """What people score, and what always giving the commoner label does."""
         counts = {r.task: r.confusion for e in self.entries for r in e.results if r.split == "test"}
-        found, tasks = (
-            {},
-            tasks_of(suite_subject(subject) if subject in bundled_suites() else subject),
-        )
+        suite = bundled_suites().get(subject)
+        found, tasks = {}, suite.tasks if suite else [subject]
         if all(task in counts for task in tasks):
             found["majority"] = fmean(_majority(counts[task], metric) for task in tasks)
         for row in self._task_rows(subject):

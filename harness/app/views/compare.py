@@ -45,7 +45,7 @@ def show() -> None:
     with slices:
         grid(difference_grid(compare_slices(ours, theirs, catalogue)))
     with pairs:
-        examples = state.examples(task, catalogue.task(task).sample_names[0])
+        examples = state.examples(catalogue.task(task).sample_names[0])
         sides = {"Only A is right": (first, second), "Only B is right": (second, first)}
         for column, (title, (right, wrong)) in zip(st.columns(2), sides.items(), strict=True):
             with column:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def show() -> None:
     catalogue = state.catalogue()
     names = sorted(catalogue.names(), key=lambda name: name != "bnpc")
-    samples = [sample for name in names for sample in catalogue.task(name).sample_names]
+    samples = catalogue.sample_names(names)
     task = catalogue.task(choice("Task", samples, "task"))
     sizes = [f"{name} {of.pairs:,}" if of.pairs else name for name, of in task.splits.items()]
     folders = {file.url.rpartition("/")[0] for file in catalogue.pinned_files(task.name)}

@@ -13,17 +13,12 @@ _ANY = "Any"
 def show() -> None:
     catalogue = state.catalogue()
     tasks = dict.fromkeys([*state.known_tasks(state.leaderboard().tasks()), *catalogue.names()])
-    samples = {
-        sample: task
-        for task in tasks
-        for sample in catalogue.task(task).sample_names
-        if "test" in catalogue.task(task).splits
-    }
+    tested = [task for task in tasks if "test" in catalogue.task(task).splits]
     columns = st.columns(3)
-    sample = choice("Task", list(samples), "task", columns[0])
+    sample = choice("Task", catalogue.sample_names(tested), "task", columns[0])
     if not state.has_data([sample]):
         return
-    examples = state.examples(samples[sample], sample)
+    examples = state.examples(sample)
     slices = {": ".join(name): name for name in examples.slices}
     labels = {title: label for label, title in LABEL_TITLES.items()}
     part = choice("Slice", [_ANY, *slices], "slice", columns[1])

@@ -4,6 +4,7 @@ import streamlit as st
 
 from harness.app import state
 from harness.app.widgets import choice, draw, grid, note
+from harness.data.task import without_sample
 from harness.human.baseline import stored_answers, study
 from harness.phrases import Grid, metric_title, percent
 from harness.reports.findings import study_grids
@@ -23,7 +24,7 @@ def show() -> None:
         f"{entry.submission.name}, on {run.task}": run
         for entry in leaderboard.entries
         for run in entry.submission.runs
-        if stored_answers(run) is not None and state.known_tasks([run.task.partition("/")[0]])
+        if stored_answers(run) is not None and state.known_tasks([without_sample(run.task)])
     }
     if not studies:
         st.markdown("None yet. To run one, give each rater a sheet, and score what comes back:")

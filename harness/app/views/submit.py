@@ -58,8 +58,7 @@ def _problems(problems: list[Problem]) -> None:
 
 def _reading() -> Reading | None:
     catalogue, top, below = state.catalogue(), st.columns(2), st.columns(3)
-    names = catalogue.names()
-    samples = [sample for name in names for sample in catalogue.task(name).sample_names]
+    samples = catalogue.sample_names(catalogue.names())
     task = top[0].selectbox("Task", samples, None, placeholder="Which task is the file for?")
     if task is None:
         return None
