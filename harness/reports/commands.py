@@ -58,7 +58,7 @@ def reproduction_of(entry: Entry, catalogue: Catalogue) -> Reproduction:
         suite = bundled_suites().get(name or "")
         for job, tasks in _jobs(submission, members, suite, catalogue).items():
             commands.append(_command(job, tasks))
-    return Reproduction(commands, _notes(submission, runs))
+    return Reproduction(commands, _notes(submission, runs) + _own_suite_notes(runs))
 
 
 def _of_ensemble(submission: Submission) -> Reproduction:
@@ -74,15 +74,24 @@ def _of_ensemble(submission: Submission) -> Reproduction:
 def _suite_name(run: Run, entry: Entry) -> str | None:
     """A suite's metric chooses thresholds and checkpoints, so its runs differ from a task's own."""
     cell, suites = Cell.of(run), bundled_suites()
-    recorded = suites.get(str((run.details or {}).get("suite")))
-    if recorded and cell.task in recorded.trained_on(cell.train_on).tasks:
-        return recorded.name
+    if _recorded_suite(run):
+        return _recorded_suite(run) if _suite_is_bundled(run) else None
     # Older runs record no suite, but nobody fills a whole matrix by hand.
     for matrix in entry.suites:
         suite = suites.get(matrix.suite)
         if suite and suite.transfer and {cell.task, *cell.train_on} <= set(suite.tasks):
             return suite.name if cell.train_on else None
     return None
+
+
+def _recorded_suite(run: Run) -> str:
+    return str((run.details or {}).get("suite") or "")
+
+
+def _suite_is_bundled(run: Run) -> bool:
+    """A suite that was bundled later can have the name of somebody's file, and other tasks."""
+    cell, suite = Cell.of(run), bundled_suites().get(_recorded_suite(run))
+    return suite is not None and cell.task in suite.trained_on(cell.train_on).tasks
 
 
 def _jobs(
@@ -202,3 +211,17 @@ def _notes(submission: Submission, runs: Sequence[Run]) -> list[str]:
     if own := [task for task in tasks if not (bundled("tasks") / f"{task}.yaml").is_file()]:
         notes.append(f"Give the path of the task's file in place of {', '.join(own)}.")
     return notes
+
+
+def _own_suite_notes(runs: Sequence[Run]) -> list[str]:
+    """Flags can repeat a suite file's recipe, but not its metric."""
+    tasks_by_suite: dict[str, set[str]] = {}
+    for run in runs:
+        if _recorded_suite(run) and not _suite_is_bundled(run):
+            tasks_by_suite.setdefault(_recorded_suite(run), set()).add(without_sample(run.task))
+    return [
+        f"It was run on {', '.join(sorted(tasks))} with a suite file of its authors', {suite}. "
+        "If that has another metric than the task, the command can choose another threshold or "
+        "epoch."
+        for suite, tasks in tasks_by_suite.items()
+    ]

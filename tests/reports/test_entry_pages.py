@@ -81,6 +81,17 @@ def test_its_command_makes_the_same_predictions(cli, how, monkeypatch):
     harness.evaluate(**how, name="Mine", output="mine.json")
     harness.submit("mine.json", board=BOARD)
     assert rerun(cli, "Mine") == predictions("mine.json")
+    assert harness.describe("Mine", board=BOARD).page.reproduction.notes == []
+
+
+def test_it_says_when_a_command_lacks_the_metric_of_its_authors_suite(cli):
+    suite = {"format": 1, "name": "own", "metric": "recall", "tasks": ["starter"]}
+    Path("suite.yaml").write_text(json.dumps(suite))
+    harness.evaluate("baseline/bleu", suite="suite.yaml", name="Mine", output="mine.json")
+    harness.submit("mine.json", board=BOARD)
+    assert rerun(cli, "Mine") != predictions("mine.json")
+    (note,) = harness.describe("Mine", board=BOARD).page.reproduction.notes
+    assert "on starter with a suite file of its authors', own." in note
 
 
 @pytest.mark.slow
