@@ -134,8 +134,9 @@ def _print_task_scores(suite: "Suite", matrix: "Matrix", results: Sequence["Resu
         missing = ", ".join(task for task in suite.tasks if task not in tested)
         say(f"Incomplete: there is no mean without {missing}.")
     else:
-        parts = f"{len(suite.goals)} goals" if suite.goals else f"{len(suite.tasks)} tasks"
-        say(f"Mean of the {parts}: {percent(matrix.score)}, 95% interval {span(matrix.interval)}")
+        count, part = (len(suite.goals), "goal") if suite.goals else (len(suite.tasks), "task")
+        heading = f"Mean of the {count} {part}s" if count > 1 else "Overall"
+        say(f"{heading}: {percent(matrix.score)}, 95% interval {span(matrix.interval)}")
     if not matrix.interval_reliable:
         say(UNRELIABLE)
     if matrix.partial:

@@ -41,6 +41,7 @@ def test_train_on_tests_one_training_on_every_task_and_on_those_that_join(cli, s
         assert headline["score"] == pytest.approx(sum(headline["task_scores"].values()) / 2)
     shown = cli(*RANDOM, *suite, "--train-on", A).out
     assert f"Mean of the 2 tasks: {100 * headline['score']:.2f}, 95% interval" in shown
+    assert "\nOverall: " in cli(*RANDOM, *suite).out
 
 
 def test_a_missing_task_is_named(cli, suite_file):
