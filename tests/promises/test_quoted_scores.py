@@ -27,3 +27,14 @@ def scores_on_the_board():
 def test_every_score_with_an_interval_is_on_the_board(page):
     quoted = set(re.findall(QUOTED[page], (ROOT / page).read_text(encoding="utf-8")))
     assert quoted and not quoted.difference(scores_on_the_board())
+
+
+@pytest.mark.parametrize("task", ["mrpc", "parade"])
+def test_the_bnpc_papers_english_comparison_has_the_boards_figures(task):
+    (entry,) = ROOT.glob("submissions/facebookai-xlm-roberta-base-*.json")
+    results = json.loads(entry.read_bytes())["scores"]["results"]
+    (metrics,) = (result["metrics"] for result in results if result["task"] == task)
+    page = (ROOT / "docs/reproduction.md").read_text(encoding="utf-8")
+    row = re.search(rf"\| {task.upper()} \| {FIGURE} \| {FIGURE} \| {FIGURE} \|\n", page)
+    _papers, *ours = row.groups()
+    assert ours == [f"{100 * metrics[name]:.2f}" for name in ("weighted_f1", "f1")]
