@@ -10,6 +10,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from harness.errors import HarnessError
 from harness.training.devices import device_name, find_device
+from harness.training.memory import limit_cpu_kernel_caches
 from harness.training.precision import DTYPES, choose_precision
 
 # All but cuDNN's, which torch prefers on an H100. That one plans anew for every shape, and has
@@ -38,6 +39,7 @@ class Hardware:
         cache_dir: Path | None = None,
     ) -> "Hardware":
         """`cache_dir` keeps the timing by which `auto` chooses a CPU's precision."""
+        limit_cpu_kernel_caches()
         found = find_device(device)
         if found.type == "cuda" and found.index is not None:
             # Streams and graphs act on the current device, wherever the tensors are.

@@ -1,5 +1,6 @@
-"""Telling that memory ran out, and what to do then."""
+"""Keeping memory from running out, telling that it did, and what to do then."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,6 +17,18 @@ _WORDINGS = (
     "status_alloc_failed",  # cuBLAS, cuDNN and hipBLAS.
     "bad_alloc",
 )
+# Room for the kernels of one step, which every layer shares. torch's default is 1,024.
+_CPU_KERNELS_KEPT = 64
+
+
+def limit_cpu_kernel_caches() -> None:
+    """Call this before a model computes: oneDNN and its wrapper read their limits only once.
+
+    They keep a kernel for each shape of matrix (pytorch#98688). Nearly every batch has a new
+    shape, so old kernels are seldom used again, and keeping them can double a run's memory.
+    """
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, str(_CPU_KERNELS_KEPT))
 
 
 def is_out_of_memory(error: BaseException) -> bool:
