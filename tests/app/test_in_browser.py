@@ -172,7 +172,7 @@ def test_streamlit_run_on_a_phone_with_no_data_and_no_torch(page, tmp_path):
         shows(page, "A is better")
         on_starter = {
             "Tasks": "broken.json can't be read",
-            "Transfer": "99.5",
+            "Transfer": "99.94",
             "Examples": "384 pairs",
             "Datasets": "No shortcut, leak or repeat",
             "People": "74.96",

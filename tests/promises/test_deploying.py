@@ -114,7 +114,7 @@ def test_the_dockerfile_installs_a_wheel_that_serves_every_page(browser, new_env
             "Datasets": "Measures by label",
             "People": "74.96",
             "Submit": "Pairs to predict",
-            "Transfer": "99.5",
+            "Transfer": "99.94",
         }.items():
             go(page, title)
             shows(page, text)
