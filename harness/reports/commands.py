@@ -4,7 +4,7 @@ Anybody can write an entry, so only known options are taken from it, and every w
 """
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -53,12 +53,15 @@ def reproduction_of(entry: Entry, catalogue: Catalogue) -> Reproduction:
     by_suite: dict[str | None, list[Run]] = {}
     for run in runs:
         by_suite.setdefault(_suite_name(run, entry), []).append(run)
-    commands = []
+    commands, notes = [], _notes(submission, runs) + _own_suite_notes(runs)
     for name, members in by_suite.items():
         suite = bundled_suites().get(name or "")
-        for job, tasks in _jobs(submission, members, suite, catalogue).items():
-            commands.append(_command(job, tasks))
-    return Reproduction(commands, _notes(submission, runs) + _own_suite_notes(runs))
+        jobs = _jobs(submission, members, suite, catalogue)
+        commands += [_command(job, tasks) for job, tasks in jobs.items()]
+        if suite:
+            made_otherwise = [run for run in runs if not _is_run_as(suite, run, entry)]
+            notes += _overlap_notes(suite, jobs, made_otherwise)
+    return Reproduction(commands, notes)
 
 
 def _of_ensemble(submission: Submission) -> Reproduction:
@@ -82,6 +85,14 @@ def _suite_name(run: Run, entry: Entry) -> str | None:
         if suite and suite.transfer and {cell.task, *cell.train_on} <= set(suite.tasks):
             return suite.name if cell.train_on else None
     return None
+
+
+def _is_run_as(suite: Suite, run: Run, entry: Entry) -> bool:
+    """Whether the run's command has this suite's metric and recipe, as core and languages do."""
+    its_suite = bundled_suites().get(_suite_name(run, entry) or "")
+    if its_suite is None:
+        return False
+    return (its_suite.metric, its_suite.recipe) == (suite.metric, suite.recipe)
 
 
 def _recorded_suite(run: Run) -> str:
@@ -224,4 +235,21 @@ def _own_suite_notes(runs: Sequence[Run]) -> list[str]:
         "If that has another metric than the task, the command can choose another threshold or "
         "epoch."
         for suite, tasks in tasks_by_suite.items()
+    ]
+
+
+def _overlap_notes(suite: Suite, jobs: Iterable[_Job], made_otherwise: Sequence[Run]) -> list[str]:
+    """A suite's command runs all of its cells, even those that the entry filled in another way."""
+    in_suite: set[tuple[str, frozenset[str]]] = set()
+    for job in jobs:
+        for train_on, tasks in suite.trained_on(job.train_on).rows:
+            in_suite.update((task, frozenset(train_on)) for task in tasks)
+    cells = (Cell.of(run) for run in made_otherwise if run.split == "test")
+    overlap = {cell.task for cell in cells if (cell.task, frozenset(cell.train_on)) in in_suite}
+    if not overlap:
+        return []
+    return [
+        f"--suite {suite.name} also runs {', '.join(sorted(overlap))}, which the entry ran with "
+        "another command. With the suite's recipe and metric, the scores can differ from the "
+        "board's."
     ]

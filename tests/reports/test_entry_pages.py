@@ -84,6 +84,29 @@ def test_its_command_makes_the_same_predictions(cli, how, monkeypatch):
     assert harness.describe("Mine", board=BOARD).page.reproduction.notes == []
 
 
+@pytest.mark.parametrize(
+    ("how", "differs"),
+    [({"task": "starter"}, True), ({"suite": "languages"}, False)],
+    ids=["the task's metric", "the same metric"],
+)
+def test_it_says_when_a_suite_s_command_would_change_a_run(cli, how, differs, monkeypatch):
+    def bundle(name, *tasks):
+        monkeypatch.setitem(bundled_suites(), name, Suite(name, "recall", tasks, transfer=False))
+
+    bundle("languages", "starter")
+    bundle("core", "diagnostics")
+    harness.evaluate("baseline/bleu", **how, name="Mine", output="first.json")
+    harness.evaluate("baseline/bleu", suite="core", name="Mine", output="rest.json")
+    bundle("core", "starter", "diagnostics")
+    harness.submit("first.json", board=BOARD)
+    harness.submit("rest.json", board=BOARD, add=True)
+    stored = predictions("first.json") | predictions("rest.json")
+    assert (rerun(cli, "Mine") != stored) == differs
+    notes = harness.describe("Mine", board=BOARD).page.reproduction.notes
+    said = [note.partition(",")[0] for note in notes]
+    assert said == (["--suite core also runs starter"] if differs else [])
+
+
 def test_it_says_when_a_command_lacks_the_metric_of_its_authors_suite(cli):
     suite = {"format": 1, "name": "own", "metric": "recall", "tasks": ["starter"]}
     Path("suite.yaml").write_text(json.dumps(suite))
