@@ -167,7 +167,10 @@ def runnable(page):
 
 @pytest.mark.slow
 @for_each(list(filter(runnable, PAGES)))
-def test_the_commands_run_and_print_what_is_shown(page, clone, shell, capsys, request):
+def test_the_commands_run_and_print_what_is_shown(page, shell, capsys, request):
+    # That page is also for those who installed a wheel, and have no clone.
+    if page.name != "getting-started.md":
+        request.getfixturevalue("clone")
     namespace = {}
     for block in runnable(page):
         if re.search("bnpc|tapaco|mrpc|--suite", block.code):
