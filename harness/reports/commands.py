@@ -59,8 +59,7 @@ def reproduction_of(entry: Entry, catalogue: Catalogue) -> Reproduction:
         jobs = _jobs(submission, members, suite, catalogue)
         commands += [_command(job, tasks) for job, tasks in jobs.items()]
         if suite:
-            made_otherwise = [run for run in runs if not _is_run_as(suite, run, entry)]
-            notes += _overlap_notes(suite, jobs, made_otherwise)
+            notes += _overlap_notes(suite, jobs, _made_otherwise(suite, by_suite))
     return Reproduction(commands, notes)
 
 
@@ -87,12 +86,14 @@ def _suite_name(run: Run, entry: Entry) -> str | None:
     return None
 
 
-def _is_run_as(suite: Suite, run: Run, entry: Entry) -> bool:
-    """Whether the run's command has this suite's metric and recipe, as core and languages do."""
-    its_suite = bundled_suites().get(_suite_name(run, entry) or "")
-    if its_suite is None:
-        return False
-    return (its_suite.metric, its_suite.recipe) == (suite.metric, suite.recipe)
+def _made_otherwise(suite: Suite, by_suite: Mapping[str | None, Sequence[Run]]) -> set[Cell]:
+    """The cells whose commands lack this suite's metric and recipe, which two suites can share."""
+    cells: set[Cell] = set()
+    for name, runs in by_suite.items():
+        other = bundled_suites().get(name or "")
+        if other is None or (other.metric, other.recipe) != (suite.metric, suite.recipe):
+            cells.update(map(Cell.of, runs))
+    return cells
 
 
 def _recorded_suite(run: Run) -> str:
@@ -238,14 +239,13 @@ def _own_suite_notes(runs: Sequence[Run]) -> list[str]:
     ]
 
 
-def _overlap_notes(suite: Suite, jobs: Iterable[_Job], made_otherwise: Sequence[Run]) -> list[str]:
+def _overlap_notes(suite: Suite, jobs: Iterable[_Job], made_otherwise: set[Cell]) -> list[str]:
     """A suite's command runs all of its cells, even those that the entry filled in another way."""
-    in_suite: set[tuple[str, frozenset[str]]] = set()
+    in_suite: set[Cell] = set()
     for job in jobs:
         for train_on, tasks in suite.trained_on(job.train_on).rows:
-            in_suite.update((task, frozenset(train_on)) for task in tasks)
-    cells = (Cell.of(run) for run in made_otherwise if run.split == "test")
-    overlap = {cell.task for cell in cells if (cell.task, frozenset(cell.train_on)) in in_suite}
+            in_suite.update(Cell(task, "test", tuple(sorted(train_on))) for task in tasks)
+    overlap = {cell.task for cell in in_suite & made_otherwise}
     if not overlap:
         return []
     return [
