@@ -44,7 +44,8 @@ def side_by_side(part: str, peers: list[str], settings: dict[str, Any]) -> dict[
             print(f"  {who:26} failed: {str(failure).strip().splitlines()[-1:]}")
             continue
         ours = found["harness"]
-        line = f"  {who:26} {one['seconds']:9.3f} s {one['peak']:6.2f} GB"
+        line = f"  {who:26} {one['seconds']:9.4f} s {one['peak']:6.2f} GB"
+        line += f"  after {one['warm-up']:3.0f} s of warm-up" if "warm-up" in one else ""
         line += f"  score {100 * one['score']:.2f}" if "score" in one else ""
         if who != "harness":
             line += f"  harness: {one['seconds'] / ours['seconds']:.2f} times as fast,"
@@ -53,6 +54,23 @@ def side_by_side(part: str, peers: list[str], settings: dict[str, Any]) -> dict[
             line += f"  {one['share']:.0%} of the matrix-product rate"
         print(line, flush=True)
     return found
+
+
+def trainers_for(hardware: Hardware) -> list[str]:
+    """The settings of `Trainer` that may be its fastest, short of compiling."""
+    trainers = ["Trainer, dynamic padding"]
+    if hardware.precision == "bf16":
+        trainers += ["Trainer, bf16", "Trainer, bf16, few shapes"]
+        trainers += ["Trainer, TF32"] if hardware.has_graphs else []
+    if hardware.precision == "fp16":
+        trainers.append("Trainer, fp16")
+    return trainers
+
+
+def describe(hardware: Hardware) -> str:
+    libraries = ("torch", "transformers", "sentence-transformers")
+    versions = ", ".join(f"{name} {version(name)}" for name in libraries)
+    return f"{machine()}; {hardware.name}, {hardware.precision}; {versions}"
 
 
 def main() -> None:
@@ -82,14 +100,8 @@ def main() -> None:
     on_gpu = hardware.device.type == "cuda"
     settings["steps"] = settings["steps"] or (150 if on_gpu else 6)
     settings["epochs"] = settings["epochs"] or (5 if on_gpu else 1)
-    trainers = ["Trainer, dynamic padding"]
-    if hardware.precision == "bf16":
-        trainers += ["Trainer, bf16", "Trainer, bf16, few shapes", *["Trainer, TF32"] * on_gpu]
-    if hardware.precision == "fp16":
-        trainers.append("Trainer, fp16")
-    libraries = ("torch", "transformers", "sentence-transformers")
-    print(f"{machine()}; {hardware.name}, {hardware.precision}: {hardware.precision_reason}")
-    print(", ".join(f"{name} {version(name)}" for name in libraries), settings, sep="\n")
+    trainers = trainers_for(hardware)
+    print(describe(hardware), settings, sep="\n")
     for number, task in enumerate(tasks or ["bnpc", "paws-lite"]):
         work, fastest = {**settings, "task": task}, trainers[0]
         if "step" in parts:

@@ -28,11 +28,17 @@ TRAINERS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "Trainer, bf16": ({}, {"bf16": True}),
     "Trainer, bf16, few shapes": ({"pad_to_multiple_of": 32}, {"bf16": True}),
     "Trainer, fp16": ({}, {"fp16": True}),
+    # With CUDA graphs. All of BnPC's batches then have one shape, so it compiles only once.
+    "Trainer, bf16, compiled": (
+        {"pad_to_multiple_of": 96},
+        {"bf16": True, "torch_compile_mode": "reduce-overhead"},
+    ),
 }
 
 
 def step(work: Work, who: str) -> dict[str, float]:
     (model, tokenizer), train, marks = work.load(), work.split("train"), []
+    started = work.now()
     warm_up = 10 if work.on_gpu else 2
     batches = epoch_batches(len(train), work.batch_size, 0, 1)[: warm_up + work.steps]
 
@@ -66,6 +72,7 @@ def step(work: Work, who: str) -> dict[str, float]:
             trainer.add_callback(Clock())
             trainer.train()
     found = {"seconds": (marks[1] - marks[0]) / (len(batches) - warm_up), "peak": work.peak()}
+    found["warm-up"] = marks[0] - started
     if who == "harness":
         # The arithmetic that the timed steps did: a forward pass, and twice that going back.
         with FlopCounterMode(display=False) as counter, torch.no_grad():

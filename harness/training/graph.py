@@ -3,21 +3,19 @@
 import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
 from harness.errors import first_line
-from harness.training.optimizer import FusedOptimizer, restoring
+from harness.training.optimizer import FusedOptimizer
 from harness.training.packing import ROW_WIDTH, Batch, Rows, fill_rows, lay_out
 from harness.training.step import IGNORED_LABEL, Examples, Stepper
 from harness.training.tokens import Ids
 
 log = logging.getLogger(__name__)
-
-_WARM_UP_STEPS = 3
 
 # Takes a step, and gives its loss.
 Step = Callable[[], Tensor]
@@ -32,31 +30,34 @@ class Shape(NamedTuple):
 
 
 class _Graph(NamedTuple):
-    shape: Shape
     # The tensors that it reads: `Batch`'s fields, and then the labels.
     inputs: list[Tensor]
     replay: Step
 
 
-def capture(step: Step) -> Step:
-    """Record `step`'s kernels. It is really run a few times first, which the caller must undo."""
-    graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
-    stream.wait_stream(torch.cuda.current_stream())
-    # The outer context also puts the stream back when a capture fails half-way.
-    with torch.cuda.stream(stream):
-        try:
-            for _ in range(_WARM_UP_STEPS):
-                step()
-        finally:
-            stream.synchronize()
-        with torch.cuda.graph(graph, stream=stream):
+class Recorder:
+    """Captures steps in graphs that share their memory, as only one runs at a time."""
+
+    def __init__(self, warm_up: Callable[[], object]) -> None:
+        """Libraries set themselves up at their first call, which no graph can hold."""
+        self._stream, self._pool = torch.cuda.Stream(), torch.cuda.graph_pool_handle()
+        torch.cuda.synchronize()
+        # A resumed training warms up at another step, and must draw the same dropout afterwards.
+        with torch.random.fork_rng([self._stream.device]), torch.cuda.stream(self._stream):
+            warm_up()
+
+    def capture(self, step: Step) -> Step:
+        """Record `step`'s kernels, without running them."""
+        graph = torch.cuda.CUDAGraph()
+        # The outer context puts the stream back when a capture fails half-way.
+        with torch.cuda.stream(self._stream), torch.cuda.graph(graph, self._pool, self._stream):
             loss = step()
 
-    def replay() -> Tensor:
-        graph.replay()
-        return loss.clone()
+        def replay() -> Tensor:
+            graph.replay()
+            return loss.clone()
 
-    return replay
+        return replay
 
 
 def fixed_shape_inputs(examples: Examples, members: Ids, rows: Rows, shape: Shape) -> list[Tensor]:
@@ -68,67 +69,78 @@ def fixed_shape_inputs(examples: Examples, members: Ids, rows: Rows, shape: Shap
 
 
 class GraphStepper(Stepper):
-    """Replays a captured step, and steps down to ordinary packed ones if capture fails.
+    """Replays captured steps, and steps down to ordinary packed ones if a capture fails.
 
-    It captures once, in the shape of its first epoch's largest batch. A second graph would need
-    its memory beside the first one's, so a later batch that is larger takes an ordinary step.
+    There is a graph for each number of rows that a batch fills, so no step pays for a larger one.
     """
 
     optimizer: FusedOptimizer
-    _graph: _Graph | None = None
-    _capture_failed = False
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        # Attention kernels want a width that divides by 16.
+        self._width = 16 * math.ceil(max(ROW_WIDTH, int(self.examples.pairs.lengths.max())) / 16)
+        self._graphs: dict[int, _Graph] = {}
+        self._recorder: Recorder | None = None
+        self._capture_failed = False
 
     @property
     def path(self) -> str:
         return super().path if self._capture_failed else "graph"
 
     def run(self, batches: Sequence[Ids], rates: Sequence[float]) -> Iterator[Tensor]:
-        if self._graph is None and not self._capture_failed:
-            self._graph = self._try_to_capture(batches)
-        if self._graph is None:
+        lengths = self.examples.pairs.lengths
+        layouts = [fill_rows(lengths[members].tolist(), self._width) for members in batches]
+        if not self._capture_failed:
+            self._capture_new_shapes(batches, layouts)
+        if self._capture_failed:
             yield from super().run(batches, rates)
             return
-        for members, rate in zip(batches, rates, strict=True):
+        for members, rows, rate in zip(batches, layouts, rates, strict=True):
             self.optimizer.set_rate(rate)
-            yield self._replay(self._graph, members)
+            yield self._replay(members, rows)
 
-    def _replay(self, graph: _Graph, members: Ids) -> Tensor:
-        rows = self._rows(members, graph.shape.width)
-        if len(rows) > graph.shape.rows:
-            return self.step(members)
-        # The host lays this batch out while the device is still busy with the last one.
-        inputs = fixed_shape_inputs(self.examples, members, rows, graph.shape)
-        for static, values in zip(graph.inputs, inputs, strict=True):
-            static.copy_(values)
+    def _replay(self, members: Ids, rows: Rows) -> Tensor:
+        graph = self._graphs[len(rows)]
+        # Nothing waits for the device, so the host lays out a batch while the last one runs.
+        for static, values in zip(graph.inputs, self._inputs(members, rows), strict=True):
+            static.copy_(values, non_blocking=True)
         return graph.replay()
 
-    def _rows(self, members: Ids, width: int) -> Rows:
-        return fill_rows(self.examples.pairs.lengths[members].tolist(), width)
+    def _inputs(self, members: Ids, rows: Rows) -> list[Tensor]:
+        shape = Shape(len(rows), self._width, self.batch_size)
+        return fixed_shape_inputs(self.examples, members, rows, shape)
 
-    def _try_to_capture(self, batches: Sequence[Ids]) -> _Graph | None:
+    def _capture_new_shapes(self, batches: Sequence[Ids], layouts: Sequence[Rows]) -> None:
+        by_size = {len(one[1]): one for one in zip(batches, layouts, strict=True)}
         try:
-            return self._capture(batches)
+            # The largest first, so that the others fit in the memory that it leaves.
+            for size in sorted(by_size.keys() - self._graphs.keys(), reverse=True):
+                self._graphs[size] = self._capture(*by_size[size])
         except RuntimeError as error:
             log.warning(
                 "The step can't be captured in a CUDA graph (%s), so it steps down to the packed "
                 "path: slower, same result.",
                 first_line(error),
             )
-        self._capture_failed = True
-        return None
+            self._capture_failed = True
+            self._graphs.clear()
+            self.optimizer.zero_grad()
 
-    def _capture(self, batches: Sequence[Ids]) -> _Graph:
-        # Attention kernels want a width that divides by 16.
-        width = 16 * math.ceil(max(ROW_WIDTH, int(self.examples.pairs.lengths.max())) / 16)
-        most_rows = max(len(self._rows(members, width)) for members in batches)
-        shape = Shape(most_rows, width, self.batch_size)
-        first = fixed_shape_inputs(self.examples, batches[0], self._rows(batches[0], width), shape)
-        inputs = [tensor.to(self.hardware.device) for tensor in first]
+    def _capture(self, members: Ids, rows: Rows) -> _Graph:
+        inputs = [tensor.to(self.hardware.device) for tensor in self._inputs(members, rows)]
+
+        def gradients() -> Tensor:
+            return self.backward(Batch(*inputs[:-1]), labels=inputs[-1])
+
+        def warm_up() -> None:
+            gradients()
+            self.optimizer.zero_grad()
 
         def step() -> Tensor:
-            loss = self.backward(Batch(*inputs[:-1]), labels=inputs[-1])
+            loss = gradients()
             self.optimizer.step()
             return loss
 
-        with restoring(self.optimizer.tensors_that_steps_change()):
-            return _Graph(shape, inputs, capture(step))
+        self._recorder = self._recorder or Recorder(warm_up)
+        return _Graph(inputs, self._recorder.capture(step))

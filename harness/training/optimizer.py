@@ -1,8 +1,6 @@
 """AdamW with gradient clipping and loss scaling: as torch does them, and fused into one pass."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -105,7 +103,7 @@ class FusedOptimizer(Optimizer):
         if self._rate is not None:
             for group in self.adam.param_groups:
                 group.update(lr=self._rate, capturable=True)
-            # torch warns of each step outside a graph, and the warm-up has to take some.
+            # torch warns of each step outside a graph, and the packed path takes only those.
             warnings.filterwarnings("ignore", "This instance was constructed with capturable")
 
     @property
@@ -141,25 +139,3 @@ class FusedOptimizer(Optimizer):
         doubles = steps >= _STEPS_BEFORE_DOUBLING
         self._scale *= 1 + doubles.float() - overflowed.float() / 2
         self._steps_since_overflow.copy_(steps * ~doubles)
-
-    def tensors_that_steps_change(self) -> list[Tensor]:
-        tensors = [*self.parameters, self._scale, self._steps_since_overflow]
-        for state in self.moments().values():
-            tensors += state.values()
-        return tensors
-
-
-@contextmanager
-def restoring(tensors: list[Tensor]) -> Iterator[list[Tensor]]:
-    """Gives copies of the tensors on the CPU, and afterwards puts those values back.
-
-    It works in place, since a CUDA graph holds tensors' addresses.
-    """
-    copies = [tensor.detach().to("cpu", copy=True) for tensor in tensors]
-    try:
-        yield copies
-    finally:
-        with torch.no_grad():
-            for tensor, copy in zip(tensors, copies, strict=True):
-                tensor.grad = None
-                tensor.copy_(copy)

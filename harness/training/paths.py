@@ -23,13 +23,7 @@ from harness.recipe import Recipe
 from harness.training.forward import PackedForward, choose_forward, packed_forward, padded_forward
 from harness.training.graph import GraphStepper
 from harness.training.hardware import Hardware, NotFiniteError
-from harness.training.optimizer import (
-    ADAM_EPSILON,
-    FIRST_LOSS_SCALE,
-    FusedOptimizer,
-    Optimizer,
-    restoring,
-)
+from harness.training.optimizer import ADAM_EPSILON, FIRST_LOSS_SCALE, FusedOptimizer, Optimizer
 from harness.training.step import Examples, Stepper
 
 log = logging.getLogger(__name__)
@@ -114,6 +108,12 @@ class PathCheck:
         self._setup = replace(
             setup, recipe=recipe, loss_scale=_TRIAL_LOSS_SCALE, epsilon=_TRIAL_EPSILON
         )
+        # On the CPU, so that the check needs no more of the device's memory than training does.
+        self._weights = {
+            name: parameter.detach().to("cpu", copy=True)
+            for name, parameter in setup.model.named_parameters()
+            if parameter.requires_grad
+        }
         self._plain = self._trial("plain")
         self._distance = math.hypot(*(float(m.norm()) for m in self._plain.movements.values()))
         if not (np.isfinite(self._plain.losses).all() and 0 < self._distance < math.inf):
@@ -150,13 +150,17 @@ class PathCheck:
 
     def _trial(self, path: str) -> _Trial:
         model = self._setup.model.eval()
-        parameters = {name: one for name, one in model.named_parameters() if one.requires_grad}
-        with restoring(list(parameters.values())) as before:
+        parameters = {name: model.get_parameter(name) for name in self._weights}
+        try:
             path_taken, losses = self._take_steps(path)
             movements = {
-                name: parameter.detach().cpu() - old
-                for (name, parameter), old in zip(parameters.items(), before, strict=True)
+                name: parameter.detach().cpu() - self._weights[name]
+                for name, parameter in parameters.items()
             }
+        finally:
+            for name, parameter in parameters.items():
+                parameter.grad = None
+                parameter.data.copy_(self._weights[name])
         if self._setup.hardware.device.type == "cuda":
             # The trial's optimiser and graph must be gone before the next ones take their memory.
             gc.collect()

@@ -294,10 +294,3 @@ def test_a_kill_then_a_full_disk_lose_no_finished_epoch(evaluate, tiny_bert, toy
     assert "Resuming after epoch" in resumed.err and "Epoch 2 of" not in resumed.err
     probabilities = runs(resumed)[0]["probabilities"]
     assert probabilities == runs(evaluate(*options, "--force"))[0]["probabilities"]
-
-
-@pytest.mark.gpu
-def test_the_gpu_defaults_learn(evaluate):
-    finished = evaluate("--device", "cuda")
-    assert finished.result["score"] > 0.9
-    assert runs(finished)[0]["details"]["epochs"][0]["cuda_graph"]

@@ -93,6 +93,30 @@ def test_the_shared_checks(family, toy_task):
         )
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])
+@pytest.mark.parametrize("name", [name for name, case in FAMILIES.items() if callable(case[0])])
+def test_a_gpu_answers_as_the_cpu_does(name, precision, toy_task, tmp_path, caplog):
+    save, options, kind, _ = FAMILIES[name]
+    model, on_gpu = str(save(tmp_path / "model")), {"device": "cuda", "precision": precision}
+    if kind == "fine-tuned":
+        # The devices draw other dropout masks, so it is the GPU's model that the CPU must match.
+        on_gpu["save_model"] = tmp_path / "saved"
+    (run,) = harness.evaluate(model, toy_task, **options, **on_gpu).submission.runs
+    assert run.details["device"].startswith("cuda") and run.details["precision"] == precision
+    assert "tepping down" not in caplog.text and "steps down" not in caplog.text
+    if kind == "fine-tuned":
+        model, options = str(tmp_path / "saved"), {}
+    (expected,) = harness.evaluate(
+        model, toy_task, **options, device="cpu", precision="fp32"
+    ).submission.runs
+    tolerance = 1e-3 if precision == "fp32" else 0.03
+    assert run.probabilities or run.scores
+    assert (run.probabilities or run.scores) == pytest.approx(
+        expected.probabilities or expected.scores, abs=tolerance
+    )
+
+
 def test_auto_prints_its_choice_and_how_to_change_it(cli, toy_task, tmp_path):
     model = tiny.save(tmp_path / "mnli", "bert", id2label=NLI)
     refused = cli("evaluate", "-m", model, "-t", toy_task, "--epochs", 2, "--shots", 2)

@@ -1,10 +1,12 @@
 """The CPU in a GPU's place, so that the code for GPUs runs, and faults can be put into it."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import torch
 
 from harness.recipe import Recipe
+from harness.training import graph
 from harness.training.checkpoints import Checkpoints
 from harness.training.hardware import Hardware
 from harness.training.loop import Trainer, TrainingData, ValidationScore
@@ -26,11 +28,14 @@ def pretend_gpu(precision="fp32"):
     return PretendGpu(torch.device("cpu"), precision)
 
 
-def sound_capture(step):
-    """As a real capture does, it warms up, and then reads the same tensors at every replay."""
-    step()
-    step()
-    return step
+def pretend_graphs(monkeypatch, capture=lambda step: step):
+    """As with real ones, there is a warm-up, and a replay reads the same tensors every time."""
+
+    def recorder(warm_up):
+        warm_up()
+        return SimpleNamespace(capture=capture)
+
+    monkeypatch.setattr(graph, "Recorder", recorder)
 
 
 def setup(architecture="xlm-roberta", precision="fp32", dropout=0.0, **changes):

@@ -5,14 +5,13 @@ import pytest
 import torch
 from sentence_transformers import SentenceTransformer
 
-from harness.training import graph
 from harness.training.bi_encoder import BiEncoder
 from harness.training.forward import packed_forward, packing_obstacle, padded_forward
 from harness.training.paths import PathCheck, Setup
 from harness.training.step import Examples
 from harness.training.tokens import tokenize_apart
 from tests import tiny, toy
-from tests.training.stand_ins import RECIPE, pretend_gpu, sound_capture
+from tests.training.stand_ins import RECIPE, pretend_gpu, pretend_graphs
 
 PAIRS = [*toy.pairs("train", 39), ("", "w1")]
 SENTENCES = [sentence for pair in PAIRS for sentence in pair]
@@ -49,7 +48,7 @@ def test_each_pooling(pooling, tmp_path):
 
 @pytest.mark.parametrize("path", ["graph", "packed"])
 def test_fast_steps_equal_plain_ones(path, tmp_path, monkeypatch):
-    monkeypatch.setattr(graph, "capture", sound_capture)
+    pretend_graphs(monkeypatch)
     _, model, tokens = as_bi_encoder(tiny.save_embedding_model(tmp_path / "model"))
     examples = Examples(tokens, np.array(toy.labels("train", 40)))
     assert PathCheck(Setup(model, examples, RECIPE, pretend_gpu())).fault(path) is None

@@ -1,17 +1,13 @@
 """The parts of the CUDA graph path that run on any device."""
 
-import copy
-
 import numpy as np
 import pytest
 import torch
 
-from harness.training import graph
 from harness.training.forward import PackedForward
-from harness.training.optimizer import restoring
 from harness.training.schedules import epoch_batches
 from tests import tiny
-from tests.training.stand_ins import setup, sound_capture
+from tests.training.stand_ins import pretend_graphs, setup
 
 BATCHES = epoch_batches(40, 16, seed=0, epoch=1)
 
@@ -24,40 +20,23 @@ def losses(stepper, batches=BATCHES):
 def test_fixed_shapes_with_filler_rows_and_a_short_last_batch_change_no_loss(
     architecture, monkeypatch
 ):
-    monkeypatch.setattr(graph, "capture", sound_capture)
+    pretend_graphs(monkeypatch)
     graphed, shapes = setup(architecture).stepper("graph"), set()
     graphed.forward.model.get_input_embeddings().register_forward_pre_hook(
         lambda _, inputs: shapes.add(inputs[0].shape)
     )
     assert losses(graphed) == pytest.approx(losses(setup(architecture).stepper("packed")), abs=1e-5)
-    assert (shapes, graphed.path) == ({(3, 128)}, "graph")
+    assert (shapes, graphed.path) == ({(3, 128), (2, 128)}, "graph")
 
 
-def test_a_larger_batch_in_a_later_epoch_is_taken_with_no_second_capture(monkeypatch):
+def test_each_number_of_rows_is_captured_once(monkeypatch):
     captures = []
-    monkeypatch.setattr(graph, "capture", lambda step: captures.append(step) or sound_capture(step))
+    pretend_graphs(monkeypatch, lambda step: captures.append(step) or step)
     graphed, packed = setup().stepper("graph"), setup().stepper("packed")
     by_length = np.argsort(graphed.examples.pairs.lengths)
-    for epoch in ([by_length[:4]], [by_length[-16:], by_length[:4]]):
+    for epoch in ([by_length[:4]], [by_length[-16:], by_length[:4], by_length[:3]]):
         assert losses(graphed, epoch) == pytest.approx(losses(packed, epoch), abs=1e-5)
-    assert len(captures) == 1
-
-
-@pytest.mark.parametrize("precision", ["fp32", "fp16"])
-@pytest.mark.parametrize("epochs_before", [0, 1])
-def test_warm_up_steps_leave_no_trace(epochs_before, precision):
-    # In fp16 the first steps overflow at this scale, which changes it.
-    warmed, untouched = (
-        setup(precision=precision, loss_scale=2.0**20).stepper("packed") for _ in range(2)
-    )
-    for _ in range(epochs_before):
-        losses(warmed), losses(untouched)
-    before = copy.deepcopy(warmed.forward.model.state_dict())
-    with restoring(warmed.optimizer.tensors_that_steps_change()):
-        losses(warmed)
-    torch.testing.assert_close(warmed.forward.model.state_dict(), before, atol=0, rtol=0)
-    assert losses(warmed) == losses(untouched)
-    assert warmed.optimizer.loss_scale == untouched.optimizer.loss_scale
+    assert len(captures) == 2
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="capture must fail")
@@ -68,21 +47,17 @@ def test_a_failed_capture_steps_down_with_a_message(caplog):
     assert "can't be captured" in caplog.text
 
 
-def test_a_warm_up_that_runs_out_of_memory_leaves_adam_whole(monkeypatch):
-    def no_memory(*_, **__):
+def test_a_capture_that_runs_out_of_memory_half_way_leaves_no_gradient(monkeypatch):
+    def no_memory():
         raise torch.OutOfMemoryError("CUDA out of memory")
 
     def capture(step):
         with monkeypatch.context() as patch:
-            # Adam would call this, were any of its state still to be made.
-            patch.setattr(torch, "zeros_like", no_memory)
+            patch.setattr(graphed.optimizer, "step", no_memory)
             step()
-        step()
-        no_memory()
 
-    monkeypatch.setattr(graph, "capture", capture)
+    pretend_graphs(monkeypatch, capture)
     graphed = setup().stepper("graph")
-    assert all(len(state) == 3 for state in graphed.optimizer.moments().values())
     assert losses(graphed) == losses(setup().stepper("packed"))
 
 

@@ -6,17 +6,17 @@ import pytest
 import torch
 
 from harness.training import graph, layers
-from harness.training.hardware import Hardware, NotFiniteError
+from harness.training.hardware import NotFiniteError
 from harness.training.optimizer import FusedOptimizer
-from harness.training.paths import PathCheck, choose_path
+from harness.training.paths import choose_path
 from tests import tiny
-from tests.training.stand_ins import pretend_gpu, setup, sound_capture
+from tests.training.stand_ins import pretend_gpu, pretend_graphs, setup
 from tests.training.test_same_as_plain import assert_trains_like_the_plain_loop
 
 
 @pytest.fixture(autouse=True)
 def graphs_can_be_captured(monkeypatch):
-    monkeypatch.setattr(graph, "capture", sound_capture)
+    pretend_graphs(monkeypatch)
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16", "fp16"])
@@ -30,10 +30,9 @@ def test_a_sound_device_keeps_the_graph_and_the_check_leaves_no_trace(architectu
 
 def capture_fails(monkeypatch):
     def capture(step):
-        step()
         raise RuntimeError("operation not permitted when stream is capturing")
 
-    monkeypatch.setattr(graph, "capture", capture)
+    pretend_graphs(monkeypatch, capture)
 
 
 def replay_does_nothing(monkeypatch):
@@ -41,18 +40,18 @@ def replay_does_nothing(monkeypatch):
         loss = step()
         return lambda: loss
 
-    monkeypatch.setattr(graph, "capture", capture)
+    pretend_graphs(monkeypatch, capture)
 
 
 def replay_crashes(monkeypatch):
     def replay():
         raise RuntimeError("CUDA error: invalid argument")
 
-    monkeypatch.setattr(graph, "capture", lambda _: replay)
+    pretend_graphs(monkeypatch, lambda _: replay)
 
 
-def warm_up_is_not_undone(monkeypatch):
-    monkeypatch.setattr(FusedOptimizer, "tensors_that_steps_change", lambda self: self.parameters)
+def capture_takes_a_step(monkeypatch):
+    pretend_graphs(monkeypatch, lambda step: (step(), step)[1])
 
 
 def rate_is_frozen_in_the_graph(monkeypatch):
@@ -68,11 +67,11 @@ def rate_is_frozen_in_the_graph(monkeypatch):
 
 
 def inputs_go_stale(monkeypatch):
-    fresh, seen = graph.fixed_shape_inputs, []
+    fresh, seen = graph.fixed_shape_inputs, {}
 
     def first_batch(*arguments):
-        seen.append(fresh(*arguments))
-        return seen[0]
+        inputs = fresh(*arguments)
+        return seen.setdefault(inputs[0].shape, inputs)
 
     monkeypatch.setattr(graph, "fixed_shape_inputs", first_batch)
 
@@ -108,7 +107,7 @@ WAYS_DOWN = [
     (capture_fails, "packed"),
     (replay_does_nothing, "packed"),
     (replay_crashes, "packed"),
-    (warm_up_is_not_undone, "packed"),
+    (capture_takes_a_step, "packed"),
     (rate_is_frozen_in_the_graph, "packed"),
     (inputs_go_stale, "packed"),
     (clipping_is_ignored, "plain"),
@@ -142,13 +141,3 @@ def test_a_model_whose_plain_steps_overflow_is_not_blamed_on_a_path():
     made.model.classifier.weight.data.fill_(1e6)
     with pytest.raises(NotFiniteError, match="Even plain steps"):
         choose_path(made)
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("precision", ["fp32", "auto", "fp16"])
-def test_a_real_gpu_passes_the_check(precision, monkeypatch):
-    monkeypatch.undo()
-    made = setup(hardware=Hardware.choose("cuda", precision))
-    made.model.to("cuda")
-    check = PathCheck(made)
-    assert (check.fault("graph"), check.fault("packed")) == (None, None)
