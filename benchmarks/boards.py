@@ -41,8 +41,10 @@ def write_board(folder: Path, cells: Sequence[Cell], entries: int) -> Board:
         runs = []
         for task, trained_on in cells:
             labels = noisy(catalogue.split(task, "test").labels, error_rate).tolist()
-            runs.append(Run(task, "test", [trained_on], 0, predictions=labels))
-        entry = board.submit(Submission(f"entry {number}", runs=runs), catalogue)
+            runs.append(
+                Run(task=task, split="test", train_on=[trained_on], seed=0, predictions=labels)
+            )
+        entry = board.submit(Submission(name=f"entry {number}", runs=runs), catalogue)
         originals.append(json.loads(entry.path.read_bytes()))
     for number in range(len(originals), entries):
         copy = originals[number % len(originals)] | {"name": f"entry {number}"}

@@ -73,5 +73,5 @@ def write_large_board(folder: Path, entries: int) -> None:
     task = harness.load_task("bnpc")
     for number, error_rate in enumerate(np.linspace(0.1, 0.45, entries)):
         labels = noisy(task["test"].labels, error_rate).tolist()
-        run = Run("bnpc", "test", ["bnpc"], 0, predictions=labels)
-        Board([folder]).submit(Submission(f"entry {number}", runs=[run]), task.catalogue)
+        run = Run(task="bnpc", split="test", train_on=["bnpc"], seed=0, predictions=labels)
+        Board([folder]).submit(Submission(name=f"entry {number}", runs=[run]), task.catalogue)

@@ -21,16 +21,18 @@ def prepare_with_harness(file: str) -> None:
     from harness.locations import Locations
     from harness.models.protocol import ModelOptions
     from harness.models.registry import resolve_model
-    from harness.runs.plan import Experiment, plan
-    from harness.runs.training import Scope, load_target, load_training
+    from harness.runs.plan import Experiment, configure, plan
+    from harness.runs.training import load_target, load_training
     from harness.training.packing import pack
     from harness.training.schedules import epoch_batches
     from harness.training.tokens import tokenize_pairs
 
     catalogue = Catalogue(Locations.resolve())
-    (one,) = plan(resolve_model(MODEL, ModelOptions()), Experiment(tasks=[file]), catalogue)
-    target = load_target(one.test_on[0], Scope(), catalogue)
-    training = load_training(one, [target], Scope(), catalogue)
+    config, _ = configure({}, catalogue, file)
+    experiment = Experiment(resolve_model(MODEL, ModelOptions()), config)
+    (one,) = plan(experiment, catalogue)
+    target = load_target(one.test_on[0], config, catalogue)
+    training = load_training(one, [target], experiment, catalogue)
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
     with torch.device("meta"):
         config = transformers.AutoConfig.from_pretrained(MODEL)

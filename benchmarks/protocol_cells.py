@@ -51,7 +51,7 @@ def cell_splits(checkpoint: str, task: str) -> dict[str, Split]:
     """No sentence is in two of them. The one called "test" is held out of the task's train."""
     whole = harness.load_task(task)["train"]
     rest = len(whole) - VALIDATION_PAIRS - HELD_OUT_PAIRS
-    draw = Draw({"train": rest, "validation": VALIDATION_PAIRS, "test": HELD_OUT_PAIRS})
+    draw = Draw(shares={"train": rest, "validation": VALIDATION_PAIRS, "test": HELD_OUT_PAIRS})
     splits = {name: whole.take(ids) for name, ids in draw_splits(whole, draw).items()}
     size = min(TRAIN_PAIRS[task], CHECKPOINTS[checkpoint].most_pairs)
     splits["train"] = splits["train"].take(stratified_sample(splits["train"], size))

@@ -33,7 +33,9 @@ class Work:
         self.hardware = Hardware.choose(self.device, self.precision)
         self.on_gpu = self.hardware.device.type == "cuda"
         self.loaded = harness.load_task(self.task)
-        self.recipe = Recipe(self.learning_rate, self.batch_size, self.epochs)
+        self.recipe = Recipe(
+            learning_rate=self.learning_rate, batch_size=self.batch_size, epochs=self.epochs
+        )
 
     def split(self, name: str) -> Split:
         split = self.loaded[name]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Self
 
@@ -64,6 +65,18 @@ class HarnessError(Exception):
     def message(self) -> str:
         """Unlike `str(error)`, this keeps a `Message` whole."""
         return self.args[0] if self.args and isinstance(self.args[0], Message) else str(self)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One of the things that are wrong with a file, which are all reported at once."""
+
+    place: str
+    # The fault, and then its fix.
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}"
 
 
 class UsageError(HarnessError):

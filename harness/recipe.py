@@ -3,11 +3,12 @@
 A field added here is at once a flag, a Python keyword and a part of a stored training's key.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
-from harness.options.declaring import OptionGroup, option, options_of
+from pydantic import Field, create_model
+
+from harness.options import Options
 
 # Raise it when the standard recipe changes, since scores of two versions can't be compared.
 PROTOCOL_VERSION = 1
@@ -24,28 +25,54 @@ ADAPTIVE = ("encoder", "learning_rate", "batch_size", "epochs", "patience", "war
 LORA_LEARNING_RATE = 2e-4
 
 
-@dataclass(frozen=True)
-class Recipe(OptionGroup):
-    """As written, it is AdamW with linear decay, and its defaults are the BnPC paper's."""
+class RecipeOptions(Options):
+    """As written, a recipe is AdamW with linear decay, and its defaults are the BnPC paper's."""
 
     title = "Recipe (a flag fixes that one setting)"
     defaults_to_task = True
 
-    learning_rate: float = option(2e-5, "AdamW's peak rate.", least=1e-12, most=1.0)
-    batch_size: int = option(32, "Pairs in each optimiser step.", least=1)
-    epochs: int = option(5, "The most epochs to train for.", least=1)
-    patience: int = option(2, "Stop after this many epochs with no gain; 0 never does.", least=0)
-    max_length: int = option(256, "The most tokens in a pair.", least=8)
-    weight_decay: float = option(0.0, "AdamW's weight decay.", least=0, most=1.0)
-    warmup_ratio: float = option(0.0, "The share of steps that warm up.", least=0, most=1.0)
-    max_grad_norm: float = option(1.0, "Clip gradients here; 0 doesn't.", least=0)
-    normalize: bool = option(False, "NFKC, with plain quotes and dashes.")
-    lora: int = option(0, "Train adapters of this rank; 0 trains every weight.", least=0, most=1024)
-    both_orders: bool = option(False, "Learn each pair both ways round, and average its answers.")
-    encoder: str = option(
-        "cross", "Read a pair together, or embed each sentence.", choices=("cross", "bi")
+    learning_rate: float = Field(2e-5, ge=1e-12, le=1.0, description="AdamW's peak rate.")
+    batch_size: int = Field(32, ge=1, description="Pairs in each optimiser step.")
+    epochs: int = Field(5, ge=1, description="The most epochs to train for.")
+    patience: int = Field(
+        2, ge=0, description="Stop after this many epochs with no gain; 0 never does."
+    )
+    max_length: int = Field(256, ge=8, description="The most tokens in a pair.")
+    weight_decay: float = Field(0.0, ge=0, le=1.0, description="AdamW's weight decay.")
+    warmup_ratio: float = Field(0.0, ge=0, le=1.0, description="The share of steps that warm up.")
+    max_grad_norm: float = Field(1.0, ge=0, description="Clip gradients here; 0 doesn't.")
+    normalize: bool = Field(False, description="NFKC, with plain quotes and dashes.")
+    lora: int = Field(
+        0, ge=0, le=1024, description="Train adapters of this rank; 0 trains every weight."
+    )
+    both_orders: bool = Field(
+        False, description="Learn each pair both ways round, and average its answers."
+    )
+    encoder: Literal["cross", "bi"] = Field(
+        "cross", description="Read a pair together, or embed each sentence."
     )
 
+
+class _Grid(Options):
+    title = "Recipe (repeat a flag to try several values)"
+    defaults_to_task = True
+
+
+def _several(field: Any) -> Any:
+    """Each value is checked when its recipe is made."""
+    kind = field.annotation
+    return Sequence[kind] | None, Field(None, description=field.description)  # type: ignore[valid-type]
+
+
+# What `tune` takes: the same options, each with a list of values.
+RecipeGrid: type[Options] = create_model(
+    "RecipeGrid",
+    __base__=_Grid,
+    **{name: _several(field) for name, field in RecipeOptions.model_fields.items()},
+)
+
+
+class Recipe(RecipeOptions):
     # The standard recipe's version, or None for a recipe that is followed as written.
     protocol: int | None = None
     # The settings that are left to the standard recipe. Their values here are not read.
@@ -53,7 +80,7 @@ class Recipe(OptionGroup):
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {one.name: getattr(self, one.name) for one in options_of(Recipe)}
+        return RecipeOptions.among(dict(self))
 
     @property
     def preprocessing(self) -> dict[str, Any]:
@@ -68,7 +95,7 @@ class Recipe(OptionGroup):
         adaptive = tuple(name for name in self.adaptive if name not in changes)
         if changes.get("lora") and not self.lora:
             changes = {"learning_rate": LORA_LEARNING_RATE, **changes}
-        return replace(self, **changes, adaptive=adaptive)
+        return self.replace(**changes, adaptive=adaptive)
 
 
 def says_how_to_train(written: RecipeChanges) -> bool:

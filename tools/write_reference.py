@@ -1,8 +1,9 @@
-"""Write the manual's reference from the code: python tools/write_reference.py"""
+"""Write the reference and the JSON Schemas from the code: python tools/write_reference.py"""
 
 import ast
 import dataclasses
 import inspect
+import json
 import re
 import textwrap
 from collections.abc import Iterator
@@ -12,9 +13,24 @@ from typing import Any
 import typer
 
 import harness
+from harness.boards.reported import PaperFile
 from harness.cli import app
+from harness.data.suite import SuiteFile
+from harness.data.task import TaskFile
+from harness.models.llm.prompt import PromptFile
+from harness.models.saved import SavedRecord
+from harness.submission.format import Submission
 
 DOCS = Path(__file__).parents[1] / "docs"
+PACKAGE = DOCS.with_name("harness")
+SCHEMAS = {
+    "submission/submission.schema.json": Submission,
+    "data/task.schema.json": TaskFile,
+    "data/suite.schema.json": SuiteFile,
+    "models/saved.schema.json": SavedRecord,
+    "models/llm/prompts/prompt.schema.json": PromptFile,
+    "boards/reported.schema.json": PaperFile,
+}
 NOTICE = "<!-- Generated from the code. To renew it: python tools/write_reference.py -->"
 
 COMMANDS_INTRODUCTION = """\
@@ -37,6 +53,10 @@ def pages() -> dict[Path, str]:
     return {
         DOCS / "commands.md": _page("Commands", COMMANDS_INTRODUCTION, _commands()),
         DOCS / "api.md": _page("Python API", API_INTRODUCTION, _python_names()),
+        **{
+            PACKAGE / name: json.dumps(kind.json_schema(), indent=2) + "\n"
+            for name, kind in SCHEMAS.items()
+        },
     }
 
 
@@ -93,7 +113,7 @@ def _description(help_text: str) -> Iterator[str]:
 def _parameter_tables(command: Any) -> Iterator[str]:
     """One for each of the panels that --help draws."""
     panels: dict[str, list[list[str]]] = {}
-    for parameter in command.params:
+    for parameter in command.get_params(typer.Context(command, help_option_names=[])):
         if getattr(parameter, "hidden", False):
             continue
         panel = parameter.rich_help_panel or "Arguments and flags"
@@ -158,10 +178,9 @@ def _function(name: str, function: Any) -> Iterator[str]:
     yield f"```py\n{_head(function, node)}\n```"
     if text := ast.get_docstring(node):
         yield _as_markdown(text)
-    written = inspect.signature(inspect.unwrap(function)).parameters
-    options = [option for option in inspect.signature(function).parameters if option not in written]
+    _, _, options = function.__doc__.partition("\n\nOptions: ")
     if options:
-        yield f"Options: {', '.join(f'`{option}`' for option in options)}."
+        yield f"Options: {' '.join(options.split())}"
 
 
 def _class(name: str, kind: type) -> Iterator[str]:

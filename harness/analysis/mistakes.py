@@ -47,7 +47,7 @@ def mistakes_table(
     runs: Sequence[Run], catalogue: Catalogue
 ) -> tuple[list[str], list[list[object]]]:
     """A header and rows. Pairs from the user's own file keep that file's other columns."""
-    own_cells = {}
+    own_cells: dict[tuple[str, str], list[dict[str, str]]] = {}
     own_columns: dict[str, None] = {}
     for place in dict.fromkeys((run.task, run.split) for run in runs):
         own_cells[place] = own_cells_of_split(*place, MISTAKE_COLUMNS, catalogue)

@@ -10,7 +10,7 @@ import yaml
 from harness.data.catalogue import Catalogue
 from harness.data.derived.rectification import Change, apply_changes, find_changes
 from harness.data.split import SPLIT_NAMES, Split
-from harness.data.task import FORMAT, Task
+from harness.data.task import Task
 from harness.errors import HarnessError
 from harness.files import slug, write_text
 from harness.folders import atomic_folder, holds_finished_files, require_writable_place
@@ -100,7 +100,7 @@ def _task_file(task: Task, name: str, description: str, splits: Mapping[str, Spl
     tags_by_split = [set(split.tags) for split in splits.values()]
     shared_tags = sorted(set.intersection(*tags_by_split))
     document = {
-        "format": FORMAT,
+        "format": 1,
         "name": name,
         "version": 1,
         "description": description,

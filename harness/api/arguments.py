@@ -1,43 +1,24 @@
 """From the arguments that many functions share to the objects that the layers below take."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from harness.boards.entries import Board
+from harness.config import CorpusOptions, FolderOptions, PredictionFileOptions, RunOptions
 from harness.data.catalogue import Catalogue
-from harness.errors import UsageError
 from harness.locations import Locations
-from harness.options.data import BoardOptions, CorpusOptions, FolderOptions
-from harness.options.declaring import leave_out, no_effect
-from harness.options.prediction_file import PredictionFileOptions
-from harness.options.run import RunOptions
+from harness.options import Keywords, Reference, References, refuse_unread, several
 from harness.results.evaluation import Evaluation
 from harness.submission.reading import Reading
 from harness.submission.selection import Selection
 from harness.submission.validation import Report
 
-# A name or a path.
-Reference = str | Path
-References = Reference | Sequence[Reference] | None
 # Files, entries' names or evaluations.
 Entries = Reference | Evaluation | Sequence[Reference | Evaluation] | None
-# A function's `**options`, which `keywords.takes` has checked.
-Keywords = Mapping[str, Any]
-
-
-def several(references: References) -> list[Reference]:
-    if references is None:
-        return []
-    return [references] if isinstance(references, str | Path) else list(references)
 
 
 def several_entries(entries: Entries) -> list[Reference | Evaluation]:
     return [entries] if isinstance(entries, str | Path | Evaluation) else list(entries or [])
-
-
-def optional_path(reference: Reference | None) -> Path | None:
-    return None if reference is None else Path(reference)
 
 
 def open_catalogue(
@@ -51,8 +32,8 @@ def open_catalogue(
     if evaluations:
         catalogue = evaluations[0].catalogue
     else:
-        folders = FolderOptions.from_keywords(options)
-        corpus = CorpusOptions.from_keywords(options)
+        folders = FolderOptions.of(options)
+        corpus = CorpusOptions.of(options)
         catalogue = Catalogue(Locations.resolve(folders.data_dir, folders.cache_dir), corpus)
     for task in several(tasks):
         catalogue.resolve(task)
@@ -60,13 +41,13 @@ def open_catalogue(
 
 
 def locate_board(options: Keywords) -> Board:
-    return Board.locate(BoardOptions.from_keywords(options).board)
+    return Board.locate(FolderOptions.of(options).board)
 
 
 def reading_of(options: Keywords, tasks: References, train_on: References = None) -> Reading:
     """`train_on` is None for the task itself, and `[]` or "none" for nothing."""
     trained_on = None if train_on is None else several(train_on)
-    run = RunOptions.from_keywords(options)
+    run = RunOptions.of(options)
     return Reading(
         tasks=several(tasks),
         split=run.split,
@@ -85,13 +66,11 @@ def selection_of(options: Keywords, catalogue: Catalogue, train_on: References =
 
 def require_prediction_file(options: Keywords, reports: Sequence[Report]) -> None:
     """The options for reading a prediction file need one among what was opened."""
-    given = list(PredictionFileOptions.from_keywords(options).changed())
+    given = list(PredictionFileOptions.of(options).changed())
     if given and not any(report.from_prediction_file or report.error for report in reports):
         sources = " and ".join(report.source for report in reports)
-        raise UsageError(
-            f"{no_effect(given, f'on {sources}')} A submission's labels are already decided, and "
-            f"only a prediction file is read so. {leave_out(given)}."
-        )
+        why = "A submission's labels are already decided, and only a prediction file is read so."
+        refuse_unread(given, f"on {sources}", why)
 
 
 def _means_nothing(tasks: Sequence[Reference] | None) -> bool:

@@ -3,28 +3,24 @@
 import logging
 from typing import Any
 
+from harness import config
 from harness.analysis.audit import Audit
 from harness.analysis.audit import audit as audit_tasks
 from harness.analysis.rectify import Rectification, files_in, folder_for
 from harness.analysis.rectify import rectify as rectify_task
-from harness.api.arguments import (
-    Reference,
-    References,
-    open_catalogue,
-    optional_path,
-    several,
-)
-from harness.api.keywords import AUDIT, RECTIFY, takes
+from harness.api.arguments import open_catalogue
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
 from harness.data.suite import bundled_suites
 from harness.files import require_writable_file, write_text
+from harness.options import Reference, References, optional_path, several
 from harness.reports.pages import audit_page
 from harness.text.parsing import DEFAULT_MODEL
 
 log = logging.getLogger(__name__)
 
 
-@takes(AUDIT)
+@takes(config.DATA)
 def audit(
     task: References, *, html: Reference | None = None, lemmas: str | None = None, **options: Any
 ) -> Audit:
@@ -42,7 +38,7 @@ def audit(
     return found
 
 
-@takes(RECTIFY)
+@takes(config.DATA)
 def rectify(
     task: Reference,
     *,

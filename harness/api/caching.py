@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.api.arguments import References, open_catalogue
-from harness.api.keywords import CACHE, takes
+from harness import config
+from harness.api.arguments import open_catalogue
+from harness.api.keywords import takes
 from harness.display import Tabular
 from harness.errors import UsageError
+from harness.options import References
 from harness.runs import cache as stores
 from harness.runs.cache import Stored
 
@@ -24,7 +26,7 @@ class CacheContents(Tabular):
         return [asdict(kind) for kind in self.stored]
 
 
-@takes(CACHE)
+@takes(config.FOLDERS)
 def cache(
     kinds: Sequence[str] | None = None,
     *,

@@ -3,14 +3,16 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness import config
 from harness.analysis.giveaways import follow_a_pattern
-from harness.api.arguments import Reference, open_catalogue, optional_path
-from harness.api.keywords import LOAD_TASK, TASKS, takes
+from harness.api.arguments import open_catalogue
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
+from harness.config import RunOptions
 from harness.data.catalogue import Catalogue
 from harness.data.download import download_all
 from harness.data.loaded import LoadedTask
@@ -21,7 +23,7 @@ from harness.data.task_writing import files_to_write, write_task_file
 from harness.display import Tabular
 from harness.errors import HarnessError, UsageError, quoted
 from harness.formats.writing import write_table
-from harness.options.run import RunOptions
+from harness.options import Reference, optional_path
 from harness.text.languages import language_name, language_names
 
 log = logging.getLogger(__name__)
@@ -86,7 +88,7 @@ def _facts(task: Task) -> dict[str, Any]:
     }
 
 
-@takes(TASKS)
+@takes(config.TASKS)
 def tasks(
     name: Reference | None = None,
     *,
@@ -120,7 +122,7 @@ def tasks(
         raise UsageError(
             "--hide-labels changes what --export writes. Add --export, or leave it out."
         )
-    split = RunOptions.from_keywords(options).split
+    split = RunOptions.of(options).split
     if split != "test" and not table:
         raise UsageError("--split chooses what --export writes. Add --export, or leave it out.")
     is_one_task = not suites
@@ -181,11 +183,11 @@ def _with_counts(task: Task, catalogue: Catalogue) -> Task:
     for name, source in task.splits.items():
         if source.pairs is None and task.is_own_file(name) and not task.negatives_from:
             split = catalogue.split(task.sample_names[0], name)
-            splits[name] = replace(source, pairs=len(split))
-    return replace(task, splits=splits)
+            splits[name] = source.replace(pairs=len(split))
+    return task.replace(splits=splits)
 
 
-@takes(LOAD_TASK)
+@takes(config.DATA)
 def load_task(task: Reference = "bnpc", **options: Any) -> LoadedTask:
     """A task by its name, YAML file, folder or data file. `columns` is "FIRST,SECOND,LABEL"."""
     catalogue = open_catalogue(options)

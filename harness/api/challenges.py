@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harness.api.arguments import Reference, open_catalogue, optional_path
-from harness.api.keywords import CHALLENGE_CREATE, CHALLENGE_RULES, CHALLENGE_SUBMIT, takes
+from harness import config
+from harness.api.arguments import open_catalogue
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
 from harness.challenges import creating, releasing, times
 from harness.challenges.challenge import Challenge, History, Receipt
@@ -16,14 +17,14 @@ from harness.challenges.freezing import gather, zipped
 from harness.challenges.rules import Rules
 from harness.challenges.standings import FinalBoard, PublicBoard
 from harness.challenges.teams import Team
+from harness.config import TOKEN_VARIABLE, PredictionFileOptions, RuleOptions
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites, resolve_suite
 from harness.errors import HarnessError, UsageError
 from harness.files import atomic_writer, require_writable_file, write_text
 from harness.folders import atomic_folder, holds_finished_files, require_writable_place
 from harness.formats.documents import MEGABYTE, read_bytes, read_yaml
-from harness.options.challenge import TOKEN_VARIABLE, PartOptions, RuleOptions
-from harness.options.prediction_file import PredictionFileOptions
+from harness.options import Reference, optional_path
 from harness.reports.challenge import board_grid, kit_files
 from harness.reports.formats import FORMATS, table_format
 from harness.submission.drafts import Upload
@@ -31,7 +32,7 @@ from harness.submission.drafts import Upload
 log = logging.getLogger(__name__)
 
 
-@takes(CHALLENGE_CREATE)
+@takes(config.CHALLENGE_CREATE)
 def challenge_create(task: Reference, output: Reference, **options: Any) -> Challenge:
     """Freeze a task or a suite as a challenge, in the new folder `output`.
 
@@ -40,9 +41,9 @@ def challenge_create(task: Reference, output: Reference, **options: Any) -> Chal
     folder, catalogue = Path(output), open_catalogue(options)
     _require_new_folder(folder)
     suite = _as_suite(task, catalogue)
-    share, default = PartOptions.from_keywords(options).public_share, RuleOptions()
+    share, default = RuleOptions.of(options).public_share, RuleOptions()
     rules = Rules(suite.name, "", None, default.daily_limit, None, default.registration, share)
-    rules = rules.changed_by(RuleOptions.among(options))
+    rules = rules.changed_by(RuleOptions.among({**options, "public_share": None}))
     seed = secrets.token_hex()
     sources = gather(suite, catalogue, share, seed)
     for doubt in creating.doubts(suite, sources, share, catalogue):
@@ -51,7 +52,7 @@ def challenge_create(task: Reference, output: Reference, **options: Any) -> Chal
     return Challenge(folder)
 
 
-@takes(CHALLENGE_RULES)
+@takes(config.CHALLENGE_RULES)
 def challenge_rules(folder: Reference, **options: Any) -> Challenge:
     """Change the rules that are given, such as the deadline. A running server follows at once."""
     challenge = Challenge(Path(folder))
@@ -60,8 +61,8 @@ def challenge_rules(folder: Reference, **options: Any) -> Challenge:
     return challenge
 
 
-@takes(())
-def challenge_kit(folder: Reference, output: Reference, **options: Any) -> Path:
+@takes()
+def challenge_kit(folder: Reference, output: Reference) -> Path:
     """Write what teams get, with no test labels: a new folder that `task` reads, or a .zip."""
     challenge, path = Challenge(Path(folder)), Path(output)
     _require_outside(challenge, path, "--output")
@@ -75,10 +76,8 @@ def challenge_kit(folder: Reference, output: Reference, **options: Any) -> Path:
     return path
 
 
-@takes(())
-def challenge_team(
-    folder: Reference, name: str, *, replace_token: bool = False, **options: Any
-) -> str:
+@takes()
+def challenge_team(folder: Reference, name: str, *, replace_token: bool = False) -> str:
     """Register a team, and give its token. Only a hash is kept, so it can't be shown again.
 
     `replace_token` gives a team that exists a new one, and its old one stops working.
@@ -87,7 +86,7 @@ def challenge_team(
     return challenge.replace_token(name) if replace_token else challenge.add_team(name)
 
 
-@takes(CHALLENGE_SUBMIT)
+@takes(config.CHALLENGE_SUBMIT)
 def challenge_submit(
     folder: Reference, file: Reference, *, token: str | None = None, **options: Any
 ) -> Receipt:
@@ -98,16 +97,16 @@ def challenge_submit(
     challenge = Challenge(Path(folder))
     team = _team_of(token, challenge)
     content = read_bytes(Path(file), challenge.tasks.upload_megabytes * MEGABYTE)
-    reading = PredictionFileOptions.from_keywords(options)
+    reading = PredictionFileOptions.of(options)
     receipt = challenge.hand_in(team, Upload(str(file), content), reading)
     for warning in receipt.warnings:
         log.warning("%s", warning)
     return receipt
 
 
-@takes(())
+@takes()
 def challenge_attempts(
-    folder: Reference, *, team: str | None = None, export: Reference | None = None, **options: Any
+    folder: Reference, *, team: str | None = None, export: Reference | None = None
 ) -> History:
     """Every attempt, or one team's. `export` writes their files, as handed in, to a new folder."""
     challenge = Challenge(Path(folder))
@@ -120,9 +119,9 @@ def challenge_attempts(
     return history
 
 
-@takes(())
+@takes()
 def challenge_choose(
-    folder: Reference, attempt: int | None = None, *, token: str | None = None, **options: Any
+    folder: Reference, attempt: int | None = None, *, token: str | None = None
 ) -> History:
     """Choose a team's final attempt by its number. With none, its best public one is taken."""
     challenge = Challenge(Path(folder))
@@ -131,15 +130,15 @@ def challenge_choose(
     return challenge.history(team)
 
 
-@takes(())
-def challenge_remove(folder: Reference, attempt: int, **options: Any) -> None:
+@takes()
+def challenge_remove(folder: Reference, attempt: int) -> None:
     """Take an attempt off both boards, and give it back to its team. Its file is kept."""
     Challenge(Path(folder)).remove(attempt)
 
 
-@takes(())
+@takes()
 def challenge_board(
-    folder: Reference, *, final: bool = False, output: Reference | None = None, **options: Any
+    folder: Reference, *, final: bool = False, output: Reference | None = None
 ) -> PublicBoard | FinalBoard:
     """The public board or, after the close, the `final` one. `output` is a .tex, .md or .csv."""
     challenge, path = Challenge(Path(folder)), optional_path(output)
@@ -154,8 +153,8 @@ def challenge_board(
     return board
 
 
-@takes(())
-def challenge_close(folder: Reference, **options: Any) -> FinalBoard:
+@takes()
+def challenge_close(folder: Reference) -> FinalBoard:
     """End the challenge for good, and give its final board, which a running server now shows."""
     challenge = Challenge(Path(folder))
     rules = challenge.rules()
@@ -165,8 +164,8 @@ def challenge_close(folder: Reference, **options: Any) -> FinalBoard:
     return challenge.final_board()
 
 
-@takes(())
-def challenge_release(folder: Reference, output: Reference, **options: Any) -> list[Path]:
+@takes()
+def challenge_release(folder: Reference, output: Reference) -> list[Path]:
     """After the close, write the labelled tasks, and an ordinary board of the final attempts.
 
     It gives the task files. The board is the folder `board` in `output`.
@@ -184,7 +183,7 @@ def _as_suite(reference: Reference, catalogue: Catalogue) -> Suite:
     if is_bundled or (isinstance(document, dict) and "tasks" in document):
         return resolve_suite(reference, catalogue)
     task = catalogue.resolve(reference)
-    return Suite(task.name, task.metric, [task.name])
+    return Suite.model_construct(name=task.name, metric=task.metric, tasks=[task.name])
 
 
 def _team_of(token: str | None, challenge: Challenge) -> Team:

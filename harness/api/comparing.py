@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from harness import config
 from harness.api.arguments import (
-    References,
     as_source,
     locate_board,
     open_catalogue,
@@ -13,14 +13,15 @@ from harness.api.arguments import (
     require_prediction_file,
     selection_of,
 )
-from harness.api.keywords import COMPARE, takes
+from harness.api.keywords import takes
 from harness.errors import UsageError
+from harness.options import References
 from harness.reports.paper.beside_reported import beside_reported, figures_named, require_entry
 from harness.results.comparison import Comparisons, compare_submissions
 from harness.submission.opening import open_submission
 
 
-@takes(COMPARE)
+@takes(config.COMPARE)
 def compare(
     a: object,
     b: object,

@@ -4,11 +4,13 @@ import logging
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from harness.api.arguments import References, locate_board, open_catalogue, several
-from harness.api.keywords import DESCRIBE, takes
+from harness import config
+from harness.api.arguments import locate_board, open_catalogue
+from harness.api.keywords import takes
 from harness.boards.leaderboard import Leaderboard
 from harness.display import Tabular
 from harness.errors import HarnessError, quoted
+from harness.options import References, several
 from harness.reports.board_views import BoardViews
 from harness.reports.entry_page import EntryPage, entry_page
 from harness.reports.entry_scores import EntryScores
@@ -59,7 +61,7 @@ class Description(Tabular):
         }
 
 
-@takes(DESCRIBE)
+@takes(config.BOARD)
 def describe(entry: str, task: References = None, **options: Any) -> Description:
     """All that the board knows of an entry: scores, recipe, cost, warnings, and how to rerun it.
 

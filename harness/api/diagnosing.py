@@ -2,15 +2,16 @@
 
 from typing import Any
 
+from harness import config
 from harness.api.arguments import open_catalogue
-from harness.api.keywords import DOCTOR, takes
+from harness.api.keywords import takes
 from harness.boards.entries import Board
+from harness.config import ModelOptions
 from harness.diagnosis.report import Diagnosis, diagnose
-from harness.options.model import ModelOptions
 
 
-@takes(DOCTOR)
+@takes(config.DOCTOR)
 def doctor(**options: Any) -> Diagnosis:
     """Check the libraries, the device, the folders and the data. Faults are listed, not raised."""
-    asked = ModelOptions.from_keywords(options)
+    asked = ModelOptions.of(options)
     return diagnose(asked.device, asked.precision, open_catalogue(options), Board.locate())

@@ -4,24 +4,21 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from harness import config
 from harness.api.arguments import (
     Entries,
-    Reference,
-    References,
     as_source,
     locate_board,
     open_catalogue,
-    optional_path,
     reading_of,
     several_entries,
 )
-from harness.api.keywords import ENSEMBLE, takes
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
+from harness.config import DecisionOptions, EnsembleOptions, EntryOptions
 from harness.errors import UsageError
 from harness.files import digest, require_writable_file
-from harness.options.decision import DecisionOptions
-from harness.options.ensemble import EnsembleOptions
-from harness.options.entry import EntryOptions
+from harness.options import Reference, References, optional_path
 from harness.results.evaluation import Evaluation, results_path, scored
 from harness.runs.ensemble import combined
 from harness.runs.members import as_members
@@ -46,7 +43,7 @@ class EnsembleEvaluation(Evaluation):
         return members
 
 
-@takes(ENSEMBLE)
+@takes(config.ENSEMBLE)
 def ensemble(
     members: Entries, task: References = None, *, output: Reference | None = None, **options: Any
 ) -> EnsembleEvaluation:
@@ -68,13 +65,13 @@ def ensemble(
     files = [source.path if isinstance(source, Evaluation) else source for source in sources]
     check_outputs({"--output": path}, [*files, board], catalogue)
 
-    method, split = EnsembleOptions.from_keywords(options).method, reading.split
+    method, split = EnsembleOptions.of(options).method, reading.split
     made = combined(as_members(submissions, catalogue), method, split, catalogue)
-    decide = DecisionOptions.from_keywords(options)
-    made = decided(replace(made, name=decide.name_for(made.name)), decide, catalogue)
-    entry = EntryOptions.from_keywords(options).also_declaring(made.extra_training_data or [])
+    decide = DecisionOptions.of(options)
+    made = decided(made.replace(name=decide.name_for(made.name)), decide, catalogue)
+    entry = EntryOptions.of(options).also_declaring(made.extra_training_data or [])
     submission = open_submission(made, catalogue, entry=entry).accepted()
-    path = path or results_path("ensemble", made.runs[0].task, digest(submission.to_document()))
+    path = path or results_path("ensemble", made.runs[0].task, digest(submission.to_json()))
     require_writable_file(path)
     submission.write(path)
     return EnsembleEvaluation(**vars(scored(submission, catalogue, path)))

@@ -1,47 +1,53 @@
 """Scoring a model, or predictions that were made elsewhere."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, overload
 
+from harness import config
 from harness.api.arguments import (
-    Keywords,
-    Reference,
-    References,
     as_source,
     open_catalogue,
-    optional_path,
     reading_of,
     require_prediction_file,
     selection_of,
-    several,
 )
-from harness.api.experiments import model_options, prepare_each, scope_of
 from harness.api.explaining import Explanations
-from harness.api.keywords import EVALUATE, SCORE, takes
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
+from harness.config import (
+    ClusterOptions,
+    Config,
+    DecisionOptions,
+    EntryOptions,
+    ModelOptions,
+    PredictionFileOptions,
+    RunOptions,
+)
 from harness.data.catalogue import Catalogue
-from harness.data.suite import resolve_suite
+from harness.data.suite import Suite, resolve_suite
 from harness.errors import HarnessError, UsageError
 from harness.files import digest, require_writable_file
 from harness.models.protocol import Model
 from harness.models.registry import resolve_model
-from harness.options.cluster import ClusterOptions
-from harness.options.decision import DecisionOptions
-from harness.options.declaring import flag_of, leave_out, no_effect
-from harness.options.entry import EntryOptions
-from harness.options.model import ModelOptions
-from harness.options.prediction_file import PredictionFileOptions
-from harness.options.run import RunOptions
-from harness.recipe import Recipe
+from harness.options import (
+    Keywords,
+    Reference,
+    References,
+    flag_of,
+    optional_path,
+    refuse_unread,
+    several,
+)
 from harness.results.evaluation import Evaluation, results_path, scored
 from harness.runs import dry_run as planning
 from harness.runs.dry_run import DryRun
-from harness.runs.evaluation import Destination, carry_out
-from harness.runs.plan import Experiment
-from harness.runs.train_pairs import at_each_size
-from harness.runs.unread import check_all_are_read, needs_a_model
+from harness.runs.evaluation import Prepared, carry_out, prepare
+from harness.runs.extra_data import read_extra_data
+from harness.runs.plan import Experiment, configure
+from harness.runs.unread import as_read_by, check_all_are_read, needs_a_model
 from harness.submission.deciding import decided
 from harness.submission.format import Submission
 from harness.submission.opening import open_submission
@@ -74,7 +80,7 @@ def evaluate(
 ) -> Evaluation | list[Evaluation] | DryRun: ...
 
 
-@takes(EVALUATE)
+@takes(config.EVALUATE)
 def evaluate(
     model: OneModel | list[Any] | None = None,
     task: References = None,
@@ -99,17 +105,24 @@ def evaluate(
     has `.slices`. Every other keyword is the flag of that name, such as `epochs=3` or
     `mode="few-shot"`. Bad input raises `HarnessError`.
     """
-    models = _as_list(model)
-    run, decide = RunOptions.from_keywords(options), DecisionOptions.from_keywords(options)
+    models, catalogue = _as_list(model), open_catalogue(options, task)
     if bool(models) == (predictions is not None):
         raise UsageError("Give either --model or --predictions.")
+    explanations = Explanations(slices, optional_path(errors), optional_path(glue), lemmas)
+    explanations.require_possible()
+    path = optional_path(output)
+    outputs = {"--output": path, "--errors": explanations.errors, "--glue": explanations.glue}
     if not models:
-        _refuse_what_needs_a_model(options, run, dry_run, save_model)
-    elif reading := [
-        flag_of(name) for name in PredictionFileOptions.from_keywords(options).changed()
-    ]:
-        raise UsageError(f"Options such as {reading[0]} go with --predictions.")
-    is_curve = len(run.train_size or []) > 1
+        _refuse_what_needs_a_model(options, dry_run, save_model)
+        chosen_suite = resolve_suite(suite, catalogue, several(train_on)) if suite else None
+        report = _open_predictions(predictions, task, train_on, options, catalogue)
+        check_outputs(outputs, [predictions, suite], catalogue)
+        return explanations.add_to(_of_predictions(report, options, chosen_suite, path, catalogue))
+
+    asked, chosen_suite = configure(options, catalogue, task, train_on, suite)
+    is_curve = len(asked.train_size or []) > 1
+    if reading := list(PredictionFileOptions.of(options).changed()):
+        raise UsageError(f"Options such as {flag_of(reading[0])} go with --predictions.")
     if (len(models) > 1 or is_curve) and (glue or errors):
         raise UsageError("--glue and --errors are for one model, and for one --train-size.")
     if len(models) > 1 and (output or save_model or "name" in options):
@@ -117,43 +130,30 @@ def evaluate(
     if is_curve and save_model:
         raise UsageError("--save-model is for one --train-size.")
 
-    catalogue = open_catalogue(options, task)
-    chosen_suite = resolve_suite(suite, catalogue, several(train_on)) if suite else None
-    explanations = Explanations(slices, optional_path(errors), optional_path(glue), lemmas)
-    explanations.require_possible()
-    path = optional_path(output)
-    outputs = {"--output": path, "--errors": explanations.errors, "--glue": explanations.glue}
-
-    if not models:
-        report = _open_predictions(predictions, task, train_on, options, catalogue)
-        submission = decided(report.accepted(), decide, catalogue)
-        if "name" not in options:
-            submission = replace(submission, name=decide.name_for(submission.name))
-        check_outputs(outputs, [predictions, suite], catalogue)
-        if path is None and (report.from_prediction_file or decide.is_asked):
-            content = digest(submission.to_document())
-            path = results_path(submission.name, submission.runs[0].task, content)
-        evaluation = scored(submission, catalogue, path, chosen_suite, run.split)
-        _write(evaluation.submission, path)
-        return explanations.add_to(evaluation)
-
-    recipe, cluster = Recipe.among(options), ClusterOptions.from_keywords(options)
-    asked = model_options(options, [recipe.get("lora", 0)])
     # A misspelt model is refused now, and not after the others' hours of training.
-    specs = [resolve_model(one, asked, decide) for one in models]
-    experiment = Experiment(several(task), several(train_on), chosen_suite, run.each_seed, recipe)
-    check_all_are_read(specs, asked, experiment, cluster, run)
-    scope, wanted = scope_of(run, catalogue), []
+    specs = [resolve_model(one, asked.model_options, DecisionOptions.of(options)) for one in models]
+    cluster = ClusterOptions.of(options)
+    check_all_are_read(specs, asked, chosen_suite, cluster)
+    extra_data, experiments = read_extra_data(asked.extra_train or [], catalogue), []
     for spec in specs:
-        wanted += at_each_size(spec, scope, run.train_size or [])
+        own = as_read_by(spec, asked, chosen_suite)
+        experiment = Experiment(
+            spec,
+            own,
+            chosen_suite,
+            extra_data if own.extra_train else (),
+            EntryOptions.of(options),
+            path,
+            optional_path(save_model),
+        )
+        experiments += _at_each_size(experiment)
     if dry_run:
-        return planning.dry_run(wanted, experiment, catalogue, run.force)
-    destination = Destination(EntryOptions.from_keywords(options), path, optional_path(save_model))
-    prepared = prepare_each(wanted, experiment, destination, catalogue, run.force)
+        return planning.dry_run(experiments, catalogue)
+    prepared = _prepare_each(experiments, catalogue)
     paths = [one.path for one in prepared if one.path]
     check_outputs(
         {**outputs, "--output": paths if path else None, "--save-model": prepared[0].saved_files},
-        [*models, asked.prompt, asked.vectors, suite, *(run.extra_train or [])],
+        [*models, asked.prompt, asked.vectors, suite, *(asked.extra_train or [])],
         catalogue,
     )
     evaluations = []
@@ -164,7 +164,7 @@ def evaluate(
     return evaluations if is_curve or isinstance(model, list | tuple) else evaluations[0]
 
 
-@takes(SCORE)
+@takes(config.SCORE)
 def score(
     predictions: object,
     task: References = None,
@@ -193,18 +193,60 @@ def _as_list(model: OneModel | list[Any] | None) -> list[OneModel]:
     return list(model) if isinstance(model, list | tuple) else [model]
 
 
+def _at_each_size(experiment: Experiment) -> list[Experiment]:
+    """From the smallest up. Each is a submission of its own: curve.json gives curve-100.json."""
+    sizes, model, output = experiment.config.train_size, experiment.model, experiment.output
+    if not sizes:
+        return [experiment]
+    # The seed draws the sample, so it matters even to a model with no randomness of its own.
+    seeded, each = replace(model, family=replace(model.family, seeded=True)), []
+    for size in sorted(set(sizes)):
+        path = (
+            output.with_stem(f"{output.stem}-{size}") if output and len(set(sizes)) > 1 else output
+        )
+        asked = experiment.config.replace(train_size=[size])
+        each.append(replace(experiment, model=seeded, config=asked, output=path))
+    return each
+
+
+def _prepare_each(experiments: Sequence[Experiment], catalogue: Catalogue) -> list[Prepared]:
+    prepared: list[Prepared] = []
+    for experiment in experiments:
+        one = prepare(experiment, catalogue)
+        if experiment.train_size and prepared and one.keys and one.keys == prepared[-1].keys:
+            log.info("Size %d is left out: a smaller one has all of train.", experiment.train_size)
+        else:
+            prepared.append(one)
+    return prepared
+
+
 def _refuse_what_needs_a_model(
-    options: Keywords, run: RunOptions, dry_run: bool, save_model: Reference | None
+    options: Keywords, dry_run: bool, save_model: Reference | None
 ) -> None:
-    if run.limit or run.seeds > 1 or run.swap_check or dry_run or save_model:
+    given = Config.of(options)
+    if given.limit or given.seeds > 1 or given.swap_check or dry_run or save_model:
         raise UsageError(
             "--limit, --seeds, --dry-run, --swap-check and --save-model go with --model."
         )
-    asked = ModelOptions.from_keywords(options).changed() | Recipe.among(options)
-    asked |= ClusterOptions.from_keywords(options).changed()
+    asked = ModelOptions.of(options).changed() | given.recipe_changes
+    asked |= ClusterOptions.of(options).changed()
     asked |= {name: options[name] for name in ("train_size", "extra_train") if options.get(name)}
-    if unread := [name for name, value in asked.items() if needs_a_model(name, value)]:
-        raise UsageError(f"{no_effect(unread, 'with --predictions')} {leave_out(unread)}.")
+    unread = [name for name, value in asked.items() if needs_a_model(name, value)]
+    refuse_unread(unread, "with --predictions")
+
+
+def _of_predictions(
+    report: Report, options: Keywords, suite: Suite | None, path: Path | None, catalogue: Catalogue
+) -> Evaluation:
+    decide = DecisionOptions.of(options)
+    submission = decided(report.accepted(), decide, catalogue)
+    if "name" not in options:
+        submission = submission.replace(name=decide.name_for(submission.name))
+    if path is None and (report.from_prediction_file or decide.is_asked):
+        path = results_path(submission.name, submission.runs[0].task, digest(submission.to_json()))
+    evaluation = scored(submission, catalogue, path, suite, RunOptions.of(options).split)
+    _write(evaluation.submission, path)
+    return evaluation
 
 
 def _open_predictions(
@@ -218,7 +260,7 @@ def _open_predictions(
         as_source(predictions),
         catalogue,
         reading_of(options, task, train_on),
-        entry=EntryOptions.from_keywords(options),
+        entry=EntryOptions.of(options),
         selection=selection_of(options, catalogue, train_on),
     )
     require_prediction_file(options, [report])

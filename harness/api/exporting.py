@@ -5,23 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.api.arguments import (
-    Entries,
-    Keywords,
-    Reference,
-    References,
-    optional_path,
-    several,
-    several_entries,
-)
-from harness.api.keywords import EXPORT, takes
+from harness import config
+from harness.api.arguments import Entries, several_entries
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
 from harness.api.paper_tables import Request, given_flags
+from harness.config import ExportOptions
 from harness.data.suite import Suite, bundled_suites
 from harness.errors import HarnessError, UsageError
 from harness.files import require_writable_file, write_text
-from harness.options.declaring import leave_out, no_effect
-from harness.options.publishing import ExportOptions
+from harness.options import Keywords, Reference, References, optional_path, refuse_unread, several
 from harness.reports.exporting import layout_text
 from harness.reports.formats import SUFFIXES
 from harness.reports.model_card import model_index
@@ -38,7 +31,7 @@ _UNREAD = {
 }
 
 
-@takes(EXPORT)
+@takes(config.EXPORT)
 def export(
     entries: Entries = None,
     task: References = None,
@@ -53,7 +46,7 @@ def export(
     themselves in place of the board. `output` also writes the text, and its suffix is the default
     `format`.
     """
-    chosen, path = ExportOptions.from_keywords(options), optional_path(output)
+    chosen, path = ExportOptions.of(options), optional_path(output)
     sources, kind = several_entries(entries), chosen.format or _format_of(path)
     _refuse_unread(kind, chosen.layout, options)
     if path:
@@ -85,8 +78,7 @@ def _format_of(output: Path | None) -> str:
 def _refuse_unread(kind: str, layout: str, options: Keywords) -> None:
     given = given_flags(options, ExportOptions)
     for choice, where in ((kind, f"with --format {kind}"), (layout, f"with --layout {layout}")):
-        if unread := [name for name in _UNREAD.get(choice, ()) if name in given]:
-            raise UsageError(f"{no_effect(unread, where)} {leave_out(unread)}.")
+        refuse_unread([name for name in _UNREAD.get(choice, ()) if name in given], where)
 
 
 def _model_card(request: Request) -> str:

@@ -102,9 +102,9 @@ def _task_files(task: Task, locations: Locations) -> Iterator[Path]:
         yield locations.downloads / name
         if locations.data_dir:
             yield locations.data_dir / name
-    if dataset := task.hub.get("dataset"):
+    if task.hub:
         # It can be a folder on this machine.
-        yield from Path(dataset).rglob("*")
+        yield from Path(task.hub.dataset).rglob("*")
 
 
 def _definitions(task: Task) -> Iterator[Path]:

@@ -6,25 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from harness.api.arguments import (
-    Keywords,
-    References,
-    as_source,
-    locate_board,
-    open_catalogue,
-    several,
-)
+from harness.api.arguments import as_source, locate_board, open_catalogue
 from harness.api.ranking import filters_of
 from harness.boards.entries import Board, Entry, file_name
 from harness.boards.leaderboard import Leaderboard
 from harness.boards.reported import Reported
+from harness.config import RowOptions, ScoreOptions, SplitName
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites, resolve_suite
 from harness.data.task import without_sample
 from harness.errors import HarnessError, UsageError, quoted, some_of
-from harness.options.declaring import OptionGroup
-from harness.options.publishing import ScoreOptions
-from harness.options.rows import RowOptions
+from harness.options import Keywords, Options, References, several
 from harness.reports.filters import Extent, Filters
 from harness.reports.paper.beside_reported import figures_named, require_entry
 from harness.reports.paper.naming import told_apart
@@ -47,7 +39,7 @@ class Request:
     # Files, entries' names, papers' rows or evaluations. With none, it is for the whole board.
     sources: Sequence[object]
     subjects: Sequence[Subject]
-    split: str
+    split: SplitName
     filters: Filters
     on_disk: Board
     catalogue: Catalogue
@@ -57,7 +49,7 @@ class Request:
         cls, sources: Sequence[object], tasks: References, suites: References, options: Keywords
     ) -> "Request":
         catalogue = open_catalogue(options, tasks, sources)
-        scores, rows = ScoreOptions.from_keywords(options), RowOptions.from_keywords(options)
+        scores, rows = ScoreOptions.of(options), RowOptions.of(options)
         on_disk = locate_board(options)
         if not rows.reported and any(figures_named(source, on_disk) for source in sources):
             raise UsageError("--no-reported would hide a paper's row that you name. Leave one out.")
@@ -203,11 +195,11 @@ def _unshown(board: Leaderboard, views: Sequence[TableView]) -> list[str]:
     return [quoted(name) for name in dict.fromkeys(names) if name not in shown]
 
 
-def given_flags(options: Keywords, own: type[OptionGroup]) -> set[str]:
+def given_flags(options: Keywords, own: type[Options]) -> set[str]:
     """Those of the job's own group, and of the shared ones, that are not at their defaults."""
     given = set(options.keys() & {"board"})
     for group in (own, ScoreOptions, RowOptions):
-        given.update(group.from_keywords(options).changed())
+        given.update(group.of(options).changed())
     return {"no_reported" if name == "reported" else name for name in given}
 
 

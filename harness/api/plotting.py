@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from harness.api.arguments import Entries, Keywords, Reference, References, several, several_entries
-from harness.api.keywords import PLOT, takes
+from harness import config
+from harness.api.arguments import Entries, several_entries
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
 from harness.api.paper_tables import Request, given_flags
+from harness.config import PLOT_KINDS, PlotOptions
 from harness.data.suite import Suite
 from harness.errors import UsageError, quoted, suggest
 from harness.files import atomic_writer, require_writable_file
-from harness.options.declaring import leave_out, no_effect
-from harness.options.publishing import PLOT_KINDS, PlotOptions
+from harness.options import Keywords, Reference, References, refuse_unread, several
 from harness.results.evaluation import Evaluation
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,7 @@ _UNREAD = {
 }
 
 
-@takes(PLOT)
+@takes(config.PLOT)
 def plot(
     kind: str,
     entries: Entries = None,
@@ -61,7 +62,7 @@ def plot(
     from harness.reports.charts.printing import printed
     from harness.reports.paper import figures, learning_curves, overlaps
 
-    chosen, catalogue, split = PlotOptions.from_keywords(options), request.catalogue, request.split
+    chosen, catalogue, split = PlotOptions.of(options), request.catalogue, request.split
     if kind == "overlap":
         measures = chosen.measure or ["overlap"]
         figure = overlaps.figure(request.tasks, split, measures, catalogue, chosen.width)
@@ -82,8 +83,7 @@ def plot(
 
 def _refuse_unread(kind: str, options: Keywords) -> None:
     given = given_flags(options, PlotOptions)
-    if unread := [name for name in _UNREAD[kind] if name in given]:
-        raise UsageError(f"{no_effect(unread, f'on the {kind} plot')} {leave_out(unread)}.")
+    refuse_unread([name for name in _UNREAD[kind] if name in given], f"on the {kind} plot")
 
 
 def _figure_path(output: Reference | None) -> Path | None:

@@ -5,16 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.api.arguments import (
-    Reference,
-    References,
-    open_catalogue,
-    optional_path,
-    several,
-)
-from harness.api.experiments import model_options
-from harness.api.keywords import PREDICT, takes
+from harness import config
+from harness.api.arguments import open_catalogue
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
+from harness.config import ClusterOptions, DecisionOptions
 from harness.data.catalogue import Catalogue
 from harness.data.pair_file import BATCH_PAIRS, PairBatch, PairFile
 from harness.data.split import Pair
@@ -23,15 +18,12 @@ from harness.formats.streaming import batched
 from harness.formats.writing import require_writable_table
 from harness.models.protocol import Model
 from harness.models.registry import resolve_model
-from harness.options.cluster import ClusterOptions
-from harness.options.decision import DecisionOptions
-from harness.options.run import RunOptions
+from harness.options import Reference, References, optional_path
 from harness.progress import progress_bar
-from harness.recipe import Recipe
 from harness.runs.labelled_pairs import COLUMNS, Labelled
 from harness.runs.labelled_pairs import LabelledPairs as LabelledPairs
 from harness.runs.labelling import Labeller, labelling_plan
-from harness.runs.plan import Experiment
+from harness.runs.plan import Experiment, configure
 from harness.runs.unread import check_all_are_read
 
 log = logging.getLogger(__name__)
@@ -45,7 +37,7 @@ class _Input(NamedTuple):
     own_columns: list[str]
 
 
-@takes(PREDICT)
+@takes(config.PREDICT)
 def predict(
     model: Reference | Model,
     pairs: Reference | Iterable[Pair],
@@ -60,23 +52,22 @@ def predict(
     folder from `save_model` needs no training. `output` writes a table, with a file's own columns.
     """
     catalogue, path = open_catalogue(options), optional_path(output)
-    decide, threshold = DecisionOptions.from_keywords(options), options.get("threshold")
-    if threshold is not None and decide.targets:
+    (asked, _), threshold = (
+        configure(options, catalogue, train_on=train_on),
+        options.get("threshold"),
+    )
+    if threshold is not None and asked.targets:
         raise UsageError("Give either --threshold, or a target to choose one for.")
     given = _open(pairs, catalogue)
     if path:
         require_writable_table(path, given.size)
-    recipe = Recipe.among(options)
-    asked = model_options(options, [recipe.get("lora", 0)])
-    spec = resolve_model(model, asked, decide)
+    spec = resolve_model(model, asked.model_options, DecisionOptions.of(options))
     if threshold is not None:
         spec.require_scores("--threshold")
-    seeds = RunOptions.from_keywords(options).each_seed
-    experiment = Experiment(train_on=several(train_on), seeds=seeds, recipe=recipe)
     # A decision is fitted on --train-on, even for a model that learns nothing.
-    read_by_model = Experiment(recipe=recipe) if decide.is_asked else experiment
-    check_all_are_read([spec], asked, read_by_model, ClusterOptions())
-    plan = labelling_plan(spec, experiment, next(given.batches()).pairs, catalogue)
+    for_model = asked.without("train_on") if asked.is_asked else asked
+    check_all_are_read([spec], for_model, None, ClusterOptions())
+    plan = labelling_plan(Experiment(spec, asked), next(given.batches()).pairs, catalogue)
     inputs = [pairs, model, asked.prompt, spec.options.vectors]
     check_outputs({"--output": path}, inputs, catalogue)
     labeller = Labeller.fitted(plan, threshold, catalogue)

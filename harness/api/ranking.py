@@ -5,19 +5,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from harness.api.arguments import (
-    Keywords,
-    References,
-    locate_board,
-    open_catalogue,
-    several,
-)
-from harness.api.keywords import BOARD, takes
+from harness import config
+from harness.api.arguments import locate_board, open_catalogue
+from harness.api.keywords import takes
 from harness.boards.leaderboard import Leaderboard
 from harness.boards.standings import Standing, Standings
+from harness.config import RowOptions
 from harness.data.catalogue import Catalogue
 from harness.display import Tabular
-from harness.options.rows import RowOptions
+from harness.options import Keywords, References, several
 from harness.reports.board_views import BoardViews
 from harness.reports.filters import Extent, Filters
 from harness.reports.rankings import TableView
@@ -60,7 +56,7 @@ def _records(tables: Iterable[Standings]) -> list[dict[str, Any]]:
     return records
 
 
-@takes(BOARD)
+@takes(config.RANKING)
 def board(task: References = None, *, suite: References = None, **options: Any) -> BoardTables:
     """The board's table for each task (bnpc by default) and each suite.
 
@@ -84,7 +80,7 @@ def board(task: References = None, *, suite: References = None, **options: Any) 
 
 def filters_of(options: Keywords, catalogue: Catalogue, metric: str | None = None) -> Filters:
     """From the keywords of `RowOptions`."""
-    rows = RowOptions.from_keywords(options)
+    rows = RowOptions.of(options)
     train_on = [catalogue.resolve(task).name for task in rows.train_on or []]
     return Filters(
         metric=metric,

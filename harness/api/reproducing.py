@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Literal, overload
 
-from harness.api.arguments import Reference, open_catalogue, optional_path, several
-from harness.api.keywords import REPRODUCE, takes
+from harness import config
+from harness.api.arguments import open_catalogue
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
 from harness.boards.reported import Reported
+from harness.config import ClusterOptions, Config, ModelOptions
 from harness.display import Tabular
 from harness.errors import UsageError
 from harness.files import require_writable_file, write_text
-from harness.options.cluster import ClusterOptions
-from harness.options.model import ModelOptions
-from harness.options.run import RunOptions
+from harness.options import Reference, optional_path, several
 from harness.reports.formats import FORMATS, table_format
 from harness.reports.paper.reproduced import reproduction_grid
 from harness.runs import reproduction
@@ -42,7 +42,7 @@ def reproduce(
 ) -> Reproduction: ...
 
 
-@takes(REPRODUCE)
+@takes(config.REPRODUCE)
 def reproduce(
     table: str,
     rows: Rows = None,
@@ -69,14 +69,10 @@ def reproduce(
     if path:
         table_format(path)
         require_writable_file(path)
-        read = [ModelOptions.from_keywords(options).vectors]
+        read = [ModelOptions.of(options).vectors]
         check_outputs({"--output": path}, read, catalogue)
     reproduced = reproduction.reproduce(
-        chosen,
-        ModelOptions.from_keywords(options),
-        RunOptions.from_keywords(options),
-        ClusterOptions.from_keywords(options),
-        catalogue,
+        chosen, Config.of(options), ClusterOptions.of(options), catalogue
     )
     found = Reproduction(reproduced)
     if path and any(row.ours is not None for row in found):

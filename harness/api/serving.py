@@ -7,28 +7,21 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from harness.api.arguments import (
-    Keywords,
-    Reference,
-    References,
-    locate_board,
-    open_catalogue,
-    several,
-)
-from harness.api.keywords import LEADERBOARD, takes
+from harness import config
+from harness.api.arguments import locate_board, open_catalogue
+from harness.api.keywords import takes
 from harness.api.pages import hosted_challenge, tables
 from harness.api.pages.site import Hosting, open_site
-from harness.errors import HarnessError, UsageError
+from harness.config import CorpusOptions, FolderOptions, ServerOptions
+from harness.errors import HarnessError
 from harness.files import require_writable_folder
 from harness.locations import bundled
-from harness.options.data import BoardOptions, CorpusOptions
-from harness.options.declaring import leave_out, no_effect
-from harness.options.publishing import ServerOptions
+from harness.options import Keywords, Reference, References, refuse_unread, several
 
 log = logging.getLogger(__name__)
 
 
-@takes(LEADERBOARD)
+@takes(config.LEADERBOARD)
 def leaderboard(
     task: References = None, *, challenge: Reference | None = None, **options: Any
 ) -> None:
@@ -36,7 +29,7 @@ def leaderboard(
 
     `challenge` is a challenge's folder, whose pages are then served, and none of the board's.
     """
-    server = ServerOptions.from_keywords(options)
+    server = ServerOptions.of(options)
     if challenge is not None:
         _refuse_the_board_s_options(task, options)
         _serve_challenge(Path(challenge), server)
@@ -47,9 +40,9 @@ def leaderboard(
     board.require_exists()
     hosting = Hosting(
         locations=catalogue.locations,
-        board=BoardOptions.from_keywords(options).board,
+        board=FolderOptions.of(options).board,
         tasks=tuple(str(reference) for reference in several(task)),
-        corpus=CorpusOptions.from_keywords(options),
+        corpus=CorpusOptions.of(options),
         accept_submissions=server.accept_submissions,
     )
     _require_free_port(server.host, server.port)
@@ -61,8 +54,7 @@ def leaderboard(
 def _refuse_the_board_s_options(task: References, options: Keywords) -> None:
     given = ["task"] if task else []
     given += [name for name in options if options[name] and name not in ("port", "host", "browser")]
-    if given:
-        raise UsageError(f"{no_effect(given, 'with --challenge')} {leave_out(given)}.")
+    refuse_unread(given, "with --challenge")
 
 
 def _serve_challenge(folder: Path, server: ServerOptions) -> None:

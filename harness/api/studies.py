@@ -2,24 +2,22 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from harness import config
 from harness.api.arguments import (
     Entries,
-    Reference,
-    References,
     as_source,
     locate_board,
     open_catalogue,
-    optional_path,
     reading_of,
-    several,
     several_entries,
 )
-from harness.api.keywords import HUMAN_AGGREGATE, HUMAN_SCORE, HUMAN_SHEET, takes
+from harness.api.keywords import takes
 from harness.api.outputs import check_outputs
+from harness.config import STUDY_SIZE, STUDY_TASK, EntryOptions, RunOptions, StudyOptions
 from harness.data.own_data import read_unlabelled
 from harness.data.sampling import stratified_sample
 from harness.errors import HarnessError, UsageError
@@ -31,13 +29,11 @@ from harness.human.baseline import Study, study, write_disagreements
 from harness.human.ratings import Corpus, aggregate, read_ratings
 from harness.human.sheets import write_sheets
 from harness.human.votes import submission_from_sheets
-from harness.options.entry import EntryOptions
-from harness.options.run import RunOptions
-from harness.options.study import DEFAULT_SAMPLE_SIZE, DEFAULT_TASK, RatingOptions, SheetOptions
+from harness.options import Reference, References, optional_path, several
 from harness.results.evaluation import results_path
 from harness.submission.format import Submission
 from harness.submission.opening import open_submission
-from harness.submission.validation import require_sound_description
+from harness.submission.validation import described
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +46,9 @@ class ScoredStudy:
     path: Path
 
 
-@takes(HUMAN_SHEET)
+@takes(config.HUMAN_SHEET)
 def human_sheet(
-    task: Reference = DEFAULT_TASK,
+    task: Reference = STUDY_TASK,
     *,
     pairs: Reference | None = None,
     output: Reference = "sheets",
@@ -63,16 +59,16 @@ def human_sheet(
     The sheets ask yes or no of a task's pairs. For `pairs`, a file of unlabelled pairs, they ask
     for ratings on five points.
     """
-    catalogue, sheets = open_catalogue(options), SheetOptions.from_keywords(options)
-    split = RunOptions.from_keywords(options).split
-    if pairs and (task != DEFAULT_TASK or split != "test"):
+    catalogue, sheets = open_catalogue(options), StudyOptions.of(options)
+    split = RunOptions.of(options).split
+    if pairs and (task != STUDY_TASK or split != "test"):
         raise UsageError("--task and --split have no effect with --pairs. Give one or the other.")
     if pairs:
         source = read_unlabelled(Path(pairs), catalogue.columns)
         size = sheets.size or len(source)
     else:
         source = catalogue.split(catalogue.resolve(task).name, split)
-        size = sheets.size or DEFAULT_SAMPLE_SIZE
+        size = sheets.size or STUDY_SIZE
     ids = stratified_sample(source, size, sheets.seed)
     folder = Path(output)
     require_writable_place(folder)
@@ -84,10 +80,10 @@ def human_sheet(
     return paths
 
 
-@takes(HUMAN_SCORE)
+@takes(config.HUMAN_SCORE)
 def human_score(
     sheets: References,
-    task: Reference = DEFAULT_TASK,
+    task: Reference = STUDY_TASK,
     *,
     entries: Entries = None,
     disagreements: Reference | None = None,
@@ -108,8 +104,7 @@ def human_score(
     if disagreements:
         require_writable_table(Path(disagreements))
     people = submission_from_sheets(paths, task_name, reading.split, catalogue)
-    people = replace(people, **EntryOptions.among(options))
-    require_sound_description(people)
+    people = described(**people.to_json() | EntryOptions.among(options))
     others = []
     for source in sources:
         report = open_submission(as_source(source), catalogue, reading, find_entry=board.require)
@@ -117,7 +112,7 @@ def human_score(
     (vote,) = people.runs
     found = study(vote, catalogue, others, rater_names(paths))
 
-    path = Path(output or results_path(people.name, task_name, digest(people.to_document())))
+    path = Path(output or results_path(people.name, task_name, digest(people.to_json())))
     require_writable_file(path)
     people.write(path)
     if disagreements:
@@ -127,7 +122,7 @@ def human_score(
     return ScoredStudy(found, people, path)
 
 
-@takes(HUMAN_AGGREGATE)
+@takes(config.HUMAN_AGGREGATE)
 def human_aggregate(
     files: References,
     output: Reference | None = None,
@@ -143,7 +138,7 @@ def human_aggregate(
     paths, path = _paths(files), optional_path(output)
     check_outputs({"--output": path}, paths)
     names = raters.split(",") if isinstance(raters, str) else raters
-    scale = RATING_SCALES[RatingOptions.from_keywords(options).scale]
+    scale = RATING_SCALES[StudyOptions.of(options).scale]
     corpus = aggregate(read_ratings(paths, scale, [name for name in names if name.strip()]))
     if path:
         write_table(path, corpus.header, corpus.rows)

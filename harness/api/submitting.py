@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from harness import config
 from harness.api.arguments import (
-    References,
     as_source,
     locate_board,
     open_catalogue,
@@ -12,10 +12,11 @@ from harness.api.arguments import (
     require_prediction_file,
     selection_of,
 )
-from harness.api.keywords import SUBMIT, VALIDATE, VERIFY, takes
+from harness.api.keywords import takes
 from harness.boards.verification import Verification
 from harness.boards.verification import verify as verify_board
-from harness.options.entry import EntryOptions
+from harness.config import EntryOptions
+from harness.options import References
 from harness.results.evaluation import Evaluation
 from harness.submission.opening import open_submission
 from harness.submission.validation import Report
@@ -27,7 +28,7 @@ class Verdict:
     found: Verification
 
 
-@takes(VALIDATE)
+@takes(config.VALIDATE)
 def validate(predictions: object, task: References = None, **options: Any) -> Report:
     """Every problem in a submission, or in anything that `score` takes, with its place and fix.
 
@@ -45,7 +46,7 @@ def validate(predictions: object, task: References = None, **options: Any) -> Re
     return report
 
 
-@takes(SUBMIT)
+@takes(config.SUBMIT)
 def submit(
     predictions: object,
     task: References = None,
@@ -64,7 +65,7 @@ def submit(
         as_source(predictions),
         catalogue,
         reading_of(options, task, train_on),
-        entry=EntryOptions.from_keywords(options),
+        entry=EntryOptions.of(options),
         selection=selection_of(options, catalogue, train_on),
         every_task=True,
     )
@@ -73,7 +74,7 @@ def submit(
     return Evaluation(entry.submission, entry.results, catalogue, entry.path)
 
 
-@takes(VERIFY)
+@takes(config.BOARD)
 def verify(
     task: References = None, *, strict: bool = False, write_ranks: bool = False, **options: Any
 ) -> Verdict:

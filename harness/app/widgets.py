@@ -13,11 +13,10 @@ import streamlit as st
 from harness.analysis.examples import Examples
 from harness.app import address
 from harness.data.task import Task
-from harness.errors import HarnessError, Message, for_visitor
+from harness.errors import HarnessError, Message, Problem, for_visitor
 from harness.phrases import Grid
 from harness.reports.findings import SLICE_MEANINGS
 from harness.reports.pages import part
-from harness.submission.problems import Problem
 
 log = logging.getLogger(__name__)
 

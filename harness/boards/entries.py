@@ -4,37 +4,45 @@ An entry's scores are stored in its own file. One rename therefore adds or repla
 requests touch no common file, and the board can be shown with no dataset at hand.
 """
 
-import hashlib
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
 import platformdirs
 from filelock import FileLock
+from pydantic import ConfigDict, ValidationError
 
 from harness.boards.merging import merged
-from harness.boards.stored_scores import require_scores, stored_scores
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite
 from harness.errors import HarnessError, Message, for_visitor, quoted, suggest
 from harness.files import digest, remove_unfinished, require_writable_folder, slug, write_text
 from harness.locations import APPLICATION, bundled
+from harness.records import Record, problems_in
 from harness.results.matrix import Matrix, covered_suites, score_suite
 from harness.results.scores import Result, score_runs
+from harness.scoring.bootstrap import has_width
 from harness.submission.cells import is_partial, runs_by_cell
 from harness.submission.drafts import Upload
 from harness.submission.format import Run, Submission
 from harness.submission.opening import open_submission
-from harness.submission.renaming import with_present_names
+from harness.submission.problems import InvalidSubmissionError
 from harness.submission.subsets import with_subset_runs
-from harness.submission.validation import require_sound_outline
 from harness.submission.warning_checks import find_warnings
 from harness.submission.warnings import with_warnings
 
 RANKS_FILE = "ranks.json"
 REPORTED_FOLDER = "reported"
+
+
+class _StoredScores(Record):
+    # A strict record would want the dataclasses themselves, and not their fields.
+    model_config = ConfigDict(strict=False)
+
+    results: list[Result]
+    suites: list[Matrix]
 
 
 @dataclass(frozen=True)
@@ -45,30 +53,31 @@ class Entry:
     suites: Sequence[Matrix]
 
     @classmethod
-    def read(
-        cls,
-        path: Path,
-        former_names: Mapping[str, str] | None = None,
-        verified: Collection[str] = (),
-    ) -> "Entry":
-        """With its scores as they are stored. This needs no data; `verify` recomputes them.
-
-        `verified` holds the checksums of files that `verify` has passed. Those are not checked
-        against the schemas again, which would be most of the time that a large board takes to open.
-        """
-        upload = Upload.read(path)
-        if upload.draft is None:
+    def read(cls, path: Path, former_names: Mapping[str, str] = {}) -> "Entry":
+        """With its scores as they are stored. This needs no data; `verify` recomputes them."""
+        draft = Upload.read(path).draft
+        if draft is None:
             raise HarnessError(
                 f"{path} is not a submission. Move it, or add it with `harness submit`."
             )
-        draft = with_present_names(upload.draft, former_names or {})
-        if checksum(upload.content) not in verified:
-            require_sound_outline(draft)
-            require_scores(draft)
-        results, suites = stored_scores(draft)
-        runs = [Run.from_json(run) for run in draft.runs]
-        submission = Submission.from_document(draft.document, runs)
-        return cls(Path(draft.source), submission, results, suites)
+        document = Submission.migrate(draft.document, former_names)
+        submission, problems = Submission.parse(document, draft.source)
+        if submission is None or draft.problems:
+            raise InvalidSubmissionError(draft.source, [*draft.problems, *problems])
+        try:
+            scores = _StoredScores.model_validate(submission.scores or {})
+        except ValidationError as error:
+            raise HarnessError(
+                f"{path} has no stored scores that can be read "
+                f"({problems_in(error, _StoredScores)[0]}). Move it out of the board, and add it "
+                "with `harness submit`."
+            ) from None
+        # Version 0.1.0 called an interval reliable even if it had no width.
+        results = [
+            one if has_width(one.interval) else replace(one, interval_reliable=False)
+            for one in scores.results
+        ]
+        return cls(path, submission, results, scores.suites)
 
     @classmethod
     def scored(cls, path: Path, submission: Submission, catalogue: Catalogue) -> "Entry":
@@ -93,10 +102,6 @@ class Entry:
             "suites": [asdict(matrix) for matrix in self.suites],
         }
         return self.submission.to_text(scores=scores)
-
-
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def file_name(name: str) -> str:
@@ -155,15 +160,13 @@ class Board:
             f"{quoted(name, 200)} is neither a file nor an entry on the board. {hint}"
         )
 
-    def entries(
-        self, former_names: Mapping[str, str] | None = None, verified: Collection[str] = ()
-    ) -> tuple[list[Entry], list[str]]:
+    def entries(self, former_names: Mapping[str, str] = {}) -> tuple[list[Entry], list[str]]:
         """The entries, and why any file could not be read. A broken file hides no other."""
         entries: list[Entry] = []
         failures: list[str] = []
         for path in self.entry_files():
             try:
-                entry = Entry.read(path, former_names, verified)
+                entry = Entry.read(path, former_names)
                 _require_consistent(entry)
                 entries.append(entry)
             except HarnessError as error:
@@ -212,14 +215,9 @@ def _require_consistent(entry: Entry) -> None:
 
 
 def _has_whole_predictions(run: Run) -> bool:
-    labels = run.predictions
-    if labels is None:
-        return True
-    if labels.count(0) + labels.count(1) != len(labels):
-        return False
-    if not run.ids:
-        return True
-    return all(type(id_) is int for id_ in run.ids) and sorted(run.ids) == list(range(len(labels)))
+    count = len(run.predictions or [])
+    has_every_id = not run.ids or sorted(run.ids) == list(range(count))
+    return has_every_id and max(run.unanswered or [-1]) < count
 
 
 def files_signature(files: Sequence[Path]) -> str:

@@ -21,7 +21,7 @@ from harness.boards.ranks import (
     suite_subject,
     task_subject,
 )
-from harness.boards.ranks_file import StoredRanks, read_ranks
+from harness.boards.ranks_file import read_ranks
 from harness.boards.reported import Reported, reported_on
 from harness.boards.rows import confusion_counts, suite_rows, task_rows
 from harness.boards.standings import Origin, Standing, Standings
@@ -62,11 +62,15 @@ class Leaderboard:
         try:
             ranks, rank_failures = read_ranks(board), []
         except HarnessError as error:
-            ranks, rank_failures = StoredRanks(), [unreadable(RANKS_FILE, error)]
-        entries, entry_failures = board.entries(catalogue.former_names, ranks.verified)
+            ranks, rank_failures = {}, [unreadable(RANKS_FILE, error)]
+        entries, entry_failures = board.entries(catalogue.former_names)
         figures, figure_failures = reported_on(board)
-        failures = [*entry_failures, *figure_failures, *rank_failures]
-        return cls(catalogue, entries, figures, ranks.rankings, failures)
+        failures = [
+            *entry_failures,
+            *figure_failures,
+            *rank_failures,
+        ]
+        return cls(catalogue, entries, figures, ranks, failures)
 
     @cached_property
     def data(self) -> CurrentData:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from harness.data.catalogue import Catalogue
@@ -39,8 +38,7 @@ def merged(earlier: Submission, later: Submission, force: bool, catalogue: Catal
     given = {name: value for name, value in vars(later).items() if value is not None}
     # Declared data stays declared, since the earlier runs stay.
     extra_data = [*(earlier.extra_training_data or []), *(later.extra_training_data or [])]
-    both = replace(
-        replace(earlier, **given),
+    both = earlier.replace(**given).replace(
         runs=list(runs.values()),
         extra_training_data=list(dict.fromkeys(extra_data)) or None,
         # A trial was made even if its winner's runs are now replaced.

@@ -74,7 +74,7 @@ class CurrentData:
         kept = [run for run in entry.submission.runs if Cell.of(run) not in outdated]
         return replace(
             entry,
-            submission=replace(entry.submission, runs=kept),
+            submission=entry.submission.replace(runs=kept),
             results=[result for result in entry.results if result.cell not in outdated],
         )
 

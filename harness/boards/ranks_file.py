@@ -2,91 +2,88 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Self
+
+from pydantic import ConfigDict, model_validator
 
 from harness.boards.entries import RANKS_FILE, Board
 from harness.boards.ranks import Ranking, RowId
-from harness.errors import HarnessError, first_line
+from harness.errors import HarnessError
 from harness.files import write_text
-from harness.formats.schemas import refuse_newer_format, schema_faults
-from harness.submission.format import to_json
-
-FORMAT = 1
-SCHEMA = Path(__file__).with_name("ranks.schema.json")
+from harness.records import Document, Interval, Record
+from harness.submission.format import json_text
 
 
-@dataclass
-class StoredRanks:
-    # By their subjects' names.
-    rankings: dict[str, Ranking] = field(default_factory=dict)
-    # The checksums of the entries' files, which had all passed `verify` when these were written.
-    verified: set[str] = field(default_factory=set)
+class _StoredRow(Record):
+    name: str
+    train_on: list[str]
+    best: int
+    worst: int
+    interval: Interval | None = None
+    # The places in its ranking's list of the rows that it is tied with.
+    ties: Sequence[int] = ()
 
 
-def read_ranks(board: Board) -> StoredRanks:
-    """A later folder's ranking hides an earlier one's."""
-    found = StoredRanks()
-    for folder in board.folders:
-        if (folder / RANKS_FILE).exists():
-            document = _read_document(folder / RANKS_FILE)
-            found.verified.update(document.get("verified", []))
-            for subject, stored in document["tasks"].items():
-                found.rankings[subject] = _from_json(stored)
-    return found
+class _StoredRanking(Record):
+    digest: str
+    ranks: list[_StoredRow]
+
+    @model_validator(mode="after")
+    def _check_ties(self) -> Self:
+        count = len({(row.name, *row.train_on) for row in self.ranks})
+        if not {tie for row in self.ranks for tie in row.ties} <= set(range(count)):
+            raise ValueError("A tie is with no row.")
+        return self
 
 
-def store_ranks(board: Board, ranks: StoredRanks) -> None:
-    subjects = {subject: _as_json(ranks.rankings[subject]) for subject in sorted(ranks.rankings)}
-    document = {"format": FORMAT, "tasks": subjects, "verified": sorted(ranks.verified)}
-    write_text(board.folders[-1] / RANKS_FILE, to_json(document) + "\n")
+class _RanksFile(Document):
+    model_config = ConfigDict(extra="ignore")
+
+    # By a task's name, or by "suite:" and a suite's.
+    tasks: dict[str, _StoredRanking]
 
 
-def _read_document(path: Path) -> Any:
-    try:
-        document = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise _damaged(path, first_line(error)) from error
-    refuse_newer_format(document, FORMAT, str(path))
-    if faults := schema_faults(document, SCHEMA):
-        place, _ = faults[0]
-        raise _damaged(path, f"at {place}")
-    for subject, stored in document["tasks"].items():
-        if not _ties_are_places(stored["ranks"]):
-            raise _damaged(path, f"at the ties of {subject}")
-    return document
+def read_ranks(board: Board) -> dict[str, Ranking]:
+    """By subject. A later folder's ranking hides an earlier one's."""
+    rankings = {}
+    for path in filter(Path.exists, (folder / RANKS_FILE for folder in board.folders)):
+        try:
+            stored, _ = _RanksFile.parse(json.loads(path.read_bytes()), str(path))
+        except ValueError:
+            stored = None
+        if stored is None:
+            raise HarnessError(
+                f"{path} is damaged. Delete it, and run `harness verify --write-ranks`."
+            )
+        for subject, ranking in stored.tasks.items():
+            rows = {RowId(row.name, tuple(row.train_on)): row for row in ranking.ranks}
+            rankings[subject] = Ranking(
+                ranking.digest,
+                ranks={id_: (row.best, row.worst) for id_, row in rows.items()},
+                ties={id_: row.ties for id_, row in rows.items()},
+                intervals={id_: row.interval for id_, row in rows.items() if row.interval},
+            )
+    return rankings
 
 
-def _ties_are_places(rows: Sequence[Mapping[str, Any]]) -> bool:
-    """The schema could say this too, but would take seconds over a large board's."""
-    distinct_rows = {(row["name"], *row["train_on"]) for row in rows}
-    ties = list(chain.from_iterable(row.get("ties", ()) for row in rows))
-    return set(map(type, ties)) <= {int} and set(ties) <= set(range(len(distinct_rows)))
-
-
-def _damaged(path: Path, cause: str) -> HarnessError:
-    return HarnessError(
-        f"{path} is damaged ({cause}). Delete it, and run `harness verify --write-ranks`."
+def store_ranks(board: Board, rankings: Mapping[str, Ranking]) -> None:
+    subjects = {subject: _as_stored(rankings[subject]) for subject in sorted(rankings)}
+    write_text(
+        board.folders[-1] / RANKS_FILE, json_text(_RanksFile(tasks=subjects).to_json()) + "\n"
     )
 
 
-def _from_json(stored: Mapping[str, Any]) -> Ranking:
-    rows = {RowId(row["name"], tuple(row["train_on"])): row for row in stored["ranks"]}
-    return Ranking(
-        stored["digest"],
-        ranks={id_: (int(row["best"]), int(row["worst"])) for id_, row in rows.items()},
-        ties={id_: row.get("ties", []) for id_, row in rows.items()},
-        intervals={id_: row["interval"] for id_, row in rows.items() if "interval" in row},
-    )
-
-
-def _as_json(ranking: Ranking) -> dict[str, object]:
-    rows = []
-    for row, (best, worst) in ranking.ranks.items():
-        stored = {"name": row.name, "train_on": list(row.train_on), "best": best, "worst": worst}
-        if row in ranking.intervals:
-            stored["interval"] = ranking.intervals[row]
-        rows.append({**stored, "ties": ranking.ties[row]})
-    return {"digest": ranking.digest, "ranks": rows}
+def _as_stored(ranking: Ranking) -> _StoredRanking:
+    rows = [
+        _StoredRow(
+            name=row.name,
+            train_on=list(row.train_on),
+            best=best,
+            worst=worst,
+            interval=list(ranking.intervals.get(row, ())) or None,
+            ties=list(ranking.ties[row]),
+        )
+        for row, (best, worst) in ranking.ranks.items()
+    ]
+    return _StoredRanking(digest=ranking.digest, ranks=rows)

@@ -3,15 +3,44 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from harness.boards.entries import REPORTED_FOLDER, Board, unreadable
 from harness.errors import HarnessError
 from harness.formats.documents import read_yaml
-from harness.formats.schemas import require_valid
+from harness.records import Document, Record
 
-FORMAT = 1
-SCHEMA = Path(__file__).with_name("reported.schema.json")
+
+class _Row(Record):
+    name: str
+    train_on: list[str]
+    # For each test task, the table's metrics in percent, as printed.
+    scores: dict[str, list[Annotated[float, Field(ge=-100, le=100)]]]
+    # What --model takes to reproduce the row.
+    model: str | None = None
+    mode: Literal["finetune", "zero-shot", "few-shot"] | None = None
+    upstream: str | None = None
+    kind: Literal["human"] | None = None
+
+
+class _Table(Record):
+    title: str
+    metrics: Annotated[list[str], Field(min_length=1)]
+    rows: list[_Row]
+    note: str = ""
+    reproduce_as: str | None = None
+    suite: str | None = None
+    lite_suite: str | None = None
+
+
+class PaperFile(Document):
+    """A paper's reported figures."""
+
+    paper: str
+    citation: str
+    tables: list[_Table]
 
 
 @dataclass(frozen=True)
@@ -43,41 +72,27 @@ class Reported:
 
 
 def read_reported(path: Path) -> list[Reported]:
-    document = read_yaml(path)
-    require_valid(document, SCHEMA, FORMAT, str(path))
-    figures = []
-    for table in document["tables"]:
-        for row in table["rows"]:
-            for task, percentages in row["scores"].items():
-                if len(percentages) != len(table["metrics"]):
+    paper, figures = PaperFile.load(read_yaml(path), str(path)), []
+    for table in paper.tables:
+        for row in table.rows:
+            for task, percentages in row.scores.items():
+                if len(percentages) != len(table.metrics):
                     raise HarnessError(
-                        f"{path}: {row['name']} needs a figure for each of {table['metrics']}."
+                        f"{path}: {row.name} needs a figure for each of {table.metrics}."
                     )
-                figures.append(_figure(document, table, row, task))
+                fractions = [round(percentage / 100, 6) for percentage in percentages]
+                figures.append(
+                    Reported(
+                        task=task,
+                        metrics=dict(zip(table.metrics, fractions, strict=True)),
+                        paper=paper.paper,
+                        citation=paper.citation,
+                        table=table.title,
+                        **row.model_dump(exclude={"scores"}, exclude_none=True),
+                        **table.model_dump(exclude={"title", "metrics", "rows"}),
+                    )
+                )
     return figures
-
-
-def _figure(
-    document: Mapping[str, Any], table: Mapping[str, Any], row: Mapping[str, Any], task: str
-) -> Reported:
-    fractions = [round(percentage / 100, 6) for percentage in row["scores"][task]]
-    return Reported(
-        name=row["name"],
-        task=task,
-        train_on=row["train_on"],
-        metrics=dict(zip(table["metrics"], fractions, strict=True)),
-        paper=document["paper"],
-        table=table["title"],
-        citation=document["citation"],
-        note=table.get("note", ""),
-        kind=row.get("kind", ""),
-        reproduce_as=table.get("reproduce_as"),
-        suite=table.get("suite"),
-        model=row.get("model"),
-        mode=row.get("mode", "auto"),
-        upstream=row.get("upstream"),
-        lite_suite=table.get("lite_suite"),
-    )
 
 
 def reported_on(board: Board) -> tuple[list[Reported], list[str]]:

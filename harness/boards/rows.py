@@ -234,11 +234,5 @@ def _seconds_for_one_seed(runs: Sequence[Run]) -> float | None:
 
 def _training_times(runs: Sequence[Run]) -> list[float]:
     """The declared seconds of each training. One training can be behind several runs."""
-    declared = {}
-    for run in runs:
-        declared[frozenset(run.train_on), run.seed] = (run.details or {}).get("training_seconds")
-    return [
-        seconds
-        for seconds in declared.values()
-        if isinstance(seconds, int | float) and 0 <= seconds < _MOST_SECONDS
-    ]
+    declared = {(frozenset(run.train_on), run.seed): run.facts.training_seconds for run in runs}
+    return [seconds for seconds in declared.values() if seconds is not None]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness.boards.entries import RANKS_FILE, Board, Entry, checksum, file_name, unfit_for_board
+from harness.boards.entries import RANKS_FILE, Board, Entry, file_name, unfit_for_board
 from harness.boards.ranks import (
     Ranking,
     RowId,
@@ -15,7 +15,7 @@ from harness.boards.ranks import (
     rank,
     ranking_digest,
 )
-from harness.boards.ranks_file import StoredRanks, read_ranks, store_ranks
+from harness.boards.ranks_file import read_ranks, store_ranks
 from harness.boards.reported import reported_on
 from harness.boards.score_checks import score_differences
 from harness.data.catalogue import Catalogue
@@ -52,9 +52,9 @@ def verify(board: Board, catalogue: Catalogue, write_ranks: bool = False) -> Ver
         verifier.check_entry(path)
     # Ranks among entries that are wrong would mean nothing.
     if not verifier.found.failures:
-        stored = read_ranks(board).rankings
+        stored = read_ranks(board)
         if write_ranks:
-            store_ranks(board, StoredRanks(verifier.new_rankings(stored), verifier.checksums))
+            store_ranks(board, verifier.new_rankings(stored))
         else:
             verifier.check_rankings(stored)
     return verifier.found
@@ -64,7 +64,6 @@ class _Verifier:
     def __init__(self, catalogue: Catalogue, found: Verification) -> None:
         self.catalogue, self.found = catalogue, found
         self.entries: list[Entry] = []
-        self.checksums: set[str] = set()
         self.tasks_without_data: set[str] = set()
 
     def check_entry(self, path: Path) -> None:
@@ -79,7 +78,6 @@ class _Verifier:
         report = open_submission(path, self.catalogue)
         submission = report.valid_submission()
         self.entries.append(entry)
-        self.checksums.add(checksum(path.read_bytes()))
         self.found.warnings += [f"{path.name}: {line}" for line in sentences(report.warnings)]
 
         faults = unfit_for_board(submission.runs, self.catalogue)

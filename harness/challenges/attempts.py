@@ -14,7 +14,7 @@ from harness.challenges.teams import Team
 from harness.errors import HarnessError
 from harness.files import slug
 from harness.submission.drafts import Upload
-from harness.submission.format import Run, Submission
+from harness.submission.format import Submission
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def record(
     )
     connection.execute(
         "INSERT INTO files VALUES (?, ?, ?)",
-        (added.lastrowid, json.dumps(submission.to_document()), upload.content),
+        (added.lastrowid, json.dumps(submission.to_json()), upload.content),
     )
     return read_attempts(connection, team)[-1]
 
@@ -143,4 +143,4 @@ def submission_of(connection: Connection, attempt: Attempt) -> Submission:
     """As it was read when it was handed in, which no later reader can change."""
     found = connection.execute("SELECT submission FROM files WHERE attempt = ?", (attempt.id,))
     document = json.loads(found.fetchone()[0])
-    return Submission.from_document(document, [Run.from_json(run) for run in document["runs"]])
+    return Submission.load(document, "An attempt")

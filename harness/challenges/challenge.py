@@ -15,9 +15,9 @@ from harness.challenges.refusals import RefusedError
 from harness.challenges.rules import PUBLIC_DECIMALS, Rules, read_checksum, read_rules, write_rules
 from harness.challenges.standings import FinalBoard, PublicBoard
 from harness.challenges.teams import Team
+from harness.config import PredictionFileOptions
 from harness.display import Tabular
 from harness.errors import HarnessError
-from harness.options.prediction_file import PredictionFileOptions
 from harness.submission.drafts import Upload
 from harness.submission.format import Submission
 

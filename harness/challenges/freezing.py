@@ -13,7 +13,6 @@ import yaml
 from numpy.typing import NDArray
 
 from harness.challenges.parts import PRIVATE, PUBLIC, draw_public, secret_order
-from harness.data import suite as suites
 from harness.data import task as tasks
 from harness.data.catalogue import KIT_FILE, Catalogue
 from harness.data.split import Split
@@ -168,7 +167,7 @@ def _write_task(
         write_table(path.with_name(f"{name}.jsonl"), list(columns), rows)
     task = source.definition
     document = {
-        "format": tasks.FORMAT,
+        "format": 1,
         "name": source.frozen_name,
         "version": 1,
         "language": task.language,
@@ -187,7 +186,7 @@ def _write_suite(suite: Suite, folder: Path, task_file: str) -> None:
         return [f"{frozen_name(name)}/{task_file}" for name in names]
 
     document = {
-        "format": suites.FORMAT,
+        "format": 1,
         "name": frozen_name(suite.name),
         "metric": suite.metric,
         "recipe": dict(suite.recipe),

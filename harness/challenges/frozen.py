@@ -4,7 +4,6 @@ import json
 import logging
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -83,8 +82,8 @@ class FrozenTasks:
         for run in runs:
             labels, (public_ids, _) = _in_order(run), self._public[run.task]
             ids = np.delete(np.arange(len(labels)), public_ids)
-            plain = Run(run.task, run.split, run.train_on, run.seed)
-            cut.append(replace(plain, ids=ids.tolist(), predictions=labels[ids].tolist()))
+            cell = run.model_dump(include={"task", "split", "train_on", "seed"})
+            cut.append(Run(**cell, ids=ids.tolist(), predictions=labels[ids].tolist()))
         return cut
 
     @cached_property

@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from harness.challenges.refusals import RefusedFileError
+from harness.config import PredictionFileOptions
 from harness.data.catalogue import Catalogue
-from harness.errors import HarnessError, quoted, some_of
+from harness.errors import HarnessError, Problem, quoted, some_of
 from harness.formats.documents import MEGABYTE
-from harness.options.prediction_file import PredictionFileOptions
 from harness.submission.cells import runs_by_cell
 from harness.submission.drafts import Draft, Upload
 from harness.submission.format import Run, Submission
 from harness.submission.opening import open_submission
-from harness.submission.problems import InvalidSubmissionError, Problem
+from harness.submission.problems import InvalidSubmissionError
 from harness.submission.reading import Reading
 from harness.submission.validation import Report
 
@@ -59,7 +59,7 @@ def read_attempt(
         raise RefusedFileError(upload.name, problems)
     keys = {run.key for run in runs}
     warnings = [f"{one.task}: {one.message}" for one in report.warnings if one.run_key in keys]
-    return Accepted(replace(report.submission, runs=runs), list(dict.fromkeys(warnings)))
+    return Accepted(report.submission.replace(runs=runs), list(dict.fromkeys(warnings)))
 
 
 def _open(

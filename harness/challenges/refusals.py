@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from harness.errors import HarnessError, for_visitor
-from harness.options.declaring import options_of
-from harness.options.prediction_file import PredictionFileOptions
-from harness.submission.problems import InvalidSubmissionError, Problem
+from harness.config import PredictionFileOptions
+from harness.errors import HarnessError, Problem, for_visitor
+from harness.options import flag_of
+from harness.submission.problems import InvalidSubmissionError
 
-_FLAGS = {option.name: option.flag for option in options_of(PredictionFileOptions)}
+_FLAGS = {name: flag_of(name) for name in PredictionFileOptions.model_fields}
 
 
 class RefusedError(HarnessError):

@@ -1,7 +1,6 @@
 """Making an ordinary board of a closed challenge, with its tasks and their labels."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from harness.boards.entries import Board
@@ -28,8 +27,8 @@ def release(challenge: Challenge, folder: Path) -> list[Path]:
         board = Board([new / BOARD_FOLDER])
         for attempt, submission in finals.items():
             # They were made on the same pairs, but a fingerprint covers the labels too.
-            runs = [replace(run, fingerprint=None) for run in submission.runs]
-            entry = replace(submission, name=attempt.team, runs=runs)
+            runs = [run.replace(fingerprint=None) for run in submission.runs]
+            entry = submission.replace(name=attempt.team, runs=runs)
             board.submit(open_submission(entry, tasks.gold).accepted(), tasks.gold)
         verify(board, tasks.gold, write_ranks=True)
     return [folder / HOST_FOLDER / task / TASK_FILE for task in tasks.suite.tasks]

@@ -1,4 +1,4 @@
-"""The `harness` command. Each command is one thin file: parse, call the API, print."""
+"""The `harness` command. Each command is thin: parse, call its public function, print."""
 
 import io
 import sys
@@ -7,30 +7,7 @@ from typing import Annotated
 import typer
 
 import harness
-from harness.cli import (
-    audit,
-    board,
-    cache,
-    challenge,
-    compare,
-    describe,
-    doctor,
-    ensemble,
-    evaluate,
-    export,
-    human,
-    leaderboard,
-    plot,
-    predict,
-    rectify,
-    reproduce,
-    submit,
-    tasks,
-    tune,
-    validate,
-    verify,
-)
-from harness.cli.command import Command
+from harness.cli import boards, challenge, data, human, models
 from harness.cli.output import log_to_stderr, printable, say
 from harness.errors import HarnessError, UsageError
 
@@ -57,28 +34,8 @@ def _group(
     """A benchmark for paraphrase identification in twelve languages."""
 
 
-for _command in (
-    evaluate.evaluate,
-    tune.tune,
-    ensemble.ensemble,
-    predict.predict,
-    tasks.tasks,
-    reproduce.reproduce,
-    validate.validate,
-    submit.submit,
-    verify.verify,
-    compare.compare,
-    board.board,
-    describe.describe,
-    leaderboard.leaderboard,
-    export.export,
-    plot.plot,
-    audit.audit,
-    rectify.rectify,
-    cache.cache,
-    doctor.doctor,
-):
-    app.command(cls=Command)(_command)
+for _commands in (models, boards, data):
+    app.add_typer(_commands.app)
 app.add_typer(human.app, name="human")
 app.add_typer(challenge.app, name="challenge")
 

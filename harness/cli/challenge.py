@@ -7,17 +7,15 @@ import logging
 import shlex
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
-from harness import api
-from harness.api import keywords
+from harness import api, config
 from harness.cli import parameters
-from harness.cli.command import Command
 from harness.cli.flags import with_flags
 from harness.cli.output import print_grid, print_json, say
-from harness.options.challenge import TOKEN_VARIABLE
+from harness.config import TOKEN_VARIABLE
 
 if TYPE_CHECKING:
     from harness.challenges.challenge import Challenge, History
@@ -37,32 +35,30 @@ _Token = Annotated[
 ]
 
 
-@app.command(cls=Command)
-@with_flags(keywords.CHALLENGE_CREATE)
+@app.command(cls=with_flags(config.CHALLENGE_CREATE))
 def create(
+    context: Context,
     task: Annotated[str, Argument(help="A task or a suite: its name, its file, or your own data.")],
     output: _NewFolder,
-    **options: Any,
 ) -> None:
     """Audit a task or a suite, and freeze it as a challenge.
 
     Example: harness challenge create starter -o cup --deadline 2099-03-01
     """
-    _print_rules(api.challenge_create(task, output, **options))
+    _print_rules(api.challenge_create(task, output, **context.obj))
     log.info("Wrote %s. It holds the test labels, so hand out only its kit.", output)
 
 
-@app.command(cls=Command)
-@with_flags(keywords.CHALLENGE_RULES)
-def rules(folder: _Folder, **options: Any) -> None:
+@app.command(cls=with_flags(config.CHALLENGE_RULES))
+def rules(context: Context, folder: _Folder) -> None:
     """Show the rules, or change those that are given.
 
     Example: harness challenge rules cup --deadline 2099-03-08
     """
-    _print_rules(api.challenge_rules(folder, **options))
+    _print_rules(api.challenge_rules(folder, **context.obj))
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def kit(
     folder: _Folder,
     output: Annotated[Path, Option("--output", "-o", help="A new folder, or a .zip.")],
@@ -74,7 +70,7 @@ def kit(
     log.info("Wrote %s", api.challenge_kit(folder, output))
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def team(
     folder: _Folder,
     name: Annotated[str, Argument(help="The team's name, as the boards show it.")],
@@ -89,14 +85,13 @@ def team(
     say(api.challenge_team(folder, name, replace_token=replace_token))
 
 
-@app.command(cls=Command)
-@with_flags(keywords.CHALLENGE_SUBMIT)
+@app.command(cls=with_flags(config.CHALLENGE_SUBMIT))
 def submit(
+    context: Context,
     folder: _Folder,
     file: Annotated[Path, Argument(help="A submission made on the kit, or a prediction file.")],
     token: _Token = None,
     as_json: parameters.Json = False,
-    **options: Any,
 ) -> None:
     """Hand in a team's attempt, and print its public score.
 
@@ -104,7 +99,7 @@ def submit(
     """
     from harness.reports.challenge import allowance_sentence, receipt_sentences
 
-    receipt = api.challenge_submit(folder, file, token=token, **options)
+    receipt = api.challenge_submit(folder, file, token=token, **context.obj)
     if as_json:
         print_json(asdict(receipt))
     else:
@@ -112,7 +107,7 @@ def submit(
         say(allowance_sentence(receipt.left_today, receipt.left_in_all))
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def attempts(
     folder: _Folder,
     team: Annotated[str | None, Option(help="Only this team's.")] = None,
@@ -126,7 +121,7 @@ def attempts(
     _print_history(api.challenge_attempts(folder, team=team, export=export), as_json)
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def choose(
     folder: _Folder,
     attempt: Annotated[
@@ -142,7 +137,7 @@ def choose(
     _print_history(api.challenge_choose(folder, attempt, token=token), as_json)
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def remove(folder: _Folder, attempt: Annotated[int, Argument(help="Its number.")]) -> None:
     """Take an attempt off the boards, and give it back to its team.
 
@@ -152,7 +147,7 @@ def remove(folder: _Folder, attempt: Annotated[int, Argument(help="Its number.")
     log.info("Attempt %d no longer counts. Its file is kept.", attempt)
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def board(
     folder: _Folder,
     final: Annotated[
@@ -170,7 +165,7 @@ def board(
     _print_board(api.challenge_board(folder, final=final, output=output), as_json)
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def close(folder: _Folder, as_json: parameters.Json = False) -> None:
     """End the challenge for good, and print the final board.
 
@@ -179,7 +174,7 @@ def close(folder: _Folder, as_json: parameters.Json = False) -> None:
     _print_board(api.challenge_close(folder), as_json)
 
 
-@app.command(cls=Command)
+@app.command(cls=with_flags())
 def release(folder: _Folder, output: _NewFolder) -> None:
     """After the close, write the labelled tasks and an ordinary board of the final attempts.
 

@@ -1,66 +1,76 @@
-"""A flag for each option that a job takes, made from the option's declaration."""
+"""A flag for each option that a job takes, and what a command does with them beyond Typer."""
 
-import inspect
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import make_dataclass
+from typing import Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
-from harness.options.checking import alternatives
-from harness.options.declaring import Option
-
-Command = TypeVar("Command", bound=Callable[..., None])
+from harness.options import Option, flag_of, limits_of
 
 
-def with_flags(options: Sequence[Option]) -> Callable[[Command], Command]:
-    """Typer reads a command's signature, so the flags replace `**options` there."""
+def with_flags(options: Sequence[Option] = ()) -> type[TyperCommand]:
+    """A kind of command. Its function finds the options that were given in its context's `obj`."""
 
-    def decorate(command: Command) -> Command:
-        signature = inspect.signature(command)
-        *own, _collector = signature.parameters.values()
-        flags = [_parameter(option) for option in options]
-        command.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]
-        return command
+    class Command(TyperCommand):
+        def get_params(self, ctx: Any) -> list[Any]:
+            # Only now, since making every command's flags would slow each command's start.
+            if options and not any(flag.name == options[0].name for flag in self.params):
+                self.params += _flags(options)
+            return super().get_params(ctx)
 
-    return decorate
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            """No value on the command line is dropped, and none is made up."""
+            _, _, in_order = self.make_parser(ctx).parse_args(list(args))
+            rest = super().parse_args(ctx, args)
+            for flag, times in Counter(in_order).items():
+                if times > 1 and _takes_one_value(flag) and not ctx.resilient_parsing:
+                    names = " / ".join([*flag.opts, *flag.secondary_opts])
+                    ctx.fail(f"{names} is given {times} times, and takes one value. Give it once.")
+            values = {option.name: ctx.params.pop(option.name, None) for option in options}
+            # As in Python, a function can then tell `--split test` from no --split.
+            ctx.obj = {flag.name: values[flag.name] for flag in in_order if flag.name in values}
+            return rest
+
+    return Command
 
 
-def _parameter(option: Option) -> inspect.Parameter:
-    kind = _type_of(option)
-    # A recipe checks its own ranges, alike for flags and for task files.
-    has_range = not option.defaults_to_task
-    help_text, metavar = option.help, None
+def _takes_one_value(flag: object) -> bool:
+    """A switch such as --json has no other value to lose."""
+    if not isinstance(flag, TyperOption) or flag.multiple:
+        return False
+    return not flag.is_flag or bool(flag.secondary_opts)
+
+
+def _flags(options: Sequence[Option]) -> list[Any]:
+    """Typer makes flags only of a callable's parameters, and a dataclass is such a callable."""
+    holder = typer.Typer(add_completion=False)
+    holder.command()(make_dataclass("Flags", map(_field, options)))
+    return typer.main.get_command(holder).params
+
+
+def _field(option: Option) -> tuple[str, Any, Any]:
+    kind, help_text, spelling = option.kind, option.field.description, flag_of(option.name)
+    is_recipe = option.group.defaults_to_task
     if option.choices:
         # In the column of types, a list of choices would cut the flags' names short.
-        help_text, metavar = f"{option.help} One of: {', '.join(option.choices)}.", "<choice>"
-    flag = typer.Option(
-        _spelling(option, kind),
-        help=help_text,
-        metavar=metavar,
-        rich_help_panel=option.group or None,
-        case_sensitive=False,
-        min=option.least if has_range else None,
-        max=option.most if has_range else None,
-    )
-    return inspect.Parameter(
-        option.name,
-        inspect.Parameter.KEYWORD_ONLY,
-        default=None if option.defaults_to_task else option.default,
-        annotation=Annotated[kind | None, flag],
-    )
-
-
-def _type_of(option: Option) -> Any:
-    kind = alternatives(option.annotation)[0]
-    if get_origin(kind) is Sequence:
+        help_text = f"{help_text} One of: {', '.join(option.choices)}."
         # Typer has no list of choices, so the option checks those itself.
-        return list[get_args(kind)[0]]  # type: ignore[misc]
-    return Literal[tuple(option.choices)] if option.choices else kind
-
-
-def _spelling(option: Option, kind: Any) -> str:
-    is_switch = kind in (bool, list[bool])
-    can_be_turned_off = is_switch and (option.default or option.defaults_to_task)
-    if can_be_turned_off:
-        return f"{option.flag}/--no-{option.flag.removeprefix('--')}"
-    return option.flag
+        kind = str if option.is_list else Literal[tuple(option.choices)]
+    if kind is bool and (option.field.default or is_recipe):
+        spelling += f"/{flag_of(f'no_{option.name}')}"
+    # A recipe checks its own ranges, alike for flags and for task files.
+    least, most = (None, None) if is_recipe else limits_of(option.field)
+    flag = typer.Option(
+        spelling,
+        help=help_text,
+        metavar="<choice>" if option.choices else None,
+        rich_help_panel=option.group.title or None,
+        case_sensitive=False,
+        min=least,
+        max=most,
+    )
+    annotation = (list[kind] if option.is_list else kind) | None  # type: ignore[valid-type]
+    return option.name, Annotated[annotation, flag], None if is_recipe else option.field.default

@@ -3,17 +3,15 @@
 import logging
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 
-from harness import api
-from harness.api import keywords
+from harness import api, config
 from harness.cli import parameters
-from harness.cli.command import Command
 from harness.cli.flags import with_flags
 from harness.cli.output import print_grid, print_json, say
-from harness.options.study import DEFAULT_TASK
+from harness.config import STUDY_TASK
 from harness.reports.findings import agreement_grid, study_grids
 
 log = logging.getLogger(__name__)
@@ -25,29 +23,28 @@ app = Typer(
 _Task = Annotated[str, Option("--task", "-t", help=parameters.TASK_HELP)]
 
 
-@app.command(cls=Command)
-@with_flags(keywords.HUMAN_SHEET)
+@app.command(cls=with_flags(config.HUMAN_SHEET))
 def sheet(
-    task: _Task = DEFAULT_TASK,
+    context: Context,
+    task: _Task = STUDY_TASK,
     pairs: Annotated[
         Path | None, Option(help="Unlabelled pairs to rate on five points, for a new corpus.")
     ] = None,
     output: Annotated[Path, Option("--output", "-o", help="A folder.")] = Path("sheets"),
-    **options: Any,
 ) -> None:
     """Write a blind spreadsheet for each rater.
 
     Example: harness human sheet --raters 5 -o sheets
     """
-    for path in api.human_sheet(task, pairs=pairs, output=output, **options):
+    for path in api.human_sheet(task, pairs=pairs, output=output, **context.obj):
         say(str(path))
 
 
-@app.command(cls=Command)
-@with_flags(keywords.HUMAN_SCORE)
+@app.command(cls=with_flags(config.HUMAN_SCORE))
 def score(
+    context: Context,
     sheets: Annotated[list[Path], Argument(help="A filled sheet from each rater.")],
-    task: _Task = DEFAULT_TASK,
+    task: _Task = STUDY_TASK,
     entries: Annotated[
         list[str] | None,
         Option("--entry", help="An entry or a file to score on the same pairs. Repeatable."),
@@ -57,14 +54,13 @@ def score(
     ] = None,
     output: parameters.SubmissionOutput = None,
     as_json: parameters.Json = False,
-    **options: Any,
 ) -> None:
     """Score raters and their agreement, and write their majority vote as a submission.
 
     Example: harness human score sheets/*.xlsx --entry baseline/features
     """
     found = api.human_score(
-        sheets, task, entries=entries, disagreements=disagreements, output=output, **options
+        sheets, task, entries=entries, disagreements=disagreements, output=output, **context.obj
     )
     if as_json:
         print_json({**asdict(found.study), "path": found.path})
@@ -75,22 +71,21 @@ def score(
     log.info("Wrote %s", found.path)
 
 
-@app.command(cls=Command)
-@with_flags(keywords.HUMAN_AGGREGATE)
+@app.command(cls=with_flags(config.HUMAN_AGGREGATE))
 def aggregate(
+    context: Context,
     files: Annotated[
         list[Path], Argument(help="A sheet from each rater, or one table of their columns.")
     ],
     output: Annotated[Path, Option("--output", "-o", help="The labelled pairs to write.")],
     raters: Annotated[str, Option(help="A,B,C: the raters' columns in one table.")] = "",
     as_json: parameters.Json = False,
-    **options: Any,
 ) -> None:
     """Turn five-point ratings into labels: a mean over 0.5 is a paraphrase, and 0.5 is dropped.
 
     Example: harness human aggregate sheets/*.xlsx -o corpus.xlsx
     """
-    corpus = api.human_aggregate(files, output, raters=raters, **options)
+    corpus = api.human_aggregate(files, output, raters=raters, **context.obj)
     counts = {
         "pairs": len(corpus.rows),
         "positives": corpus.positives,

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from harness.cli.output import print_grid, print_json, print_table, say
-from harness.cli.pair_scores import print_operating_point, print_score_metrics
 from harness.phrases import UNRELIABLE, metric_title, percent, span, trained_on
 from harness.reports.findings import slice_grids
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from harness.data.suite import Suite
     from harness.results.evaluation import Evaluation
     from harness.results.matrix import Matrix
+    from harness.results.operating_point import Reached
     from harness.results.scores import Result
 
 log = logging.getLogger(__name__)
@@ -230,3 +230,34 @@ def _print_averages(metrics: Mapping[str, float]) -> None:
         figures = [percent(metrics[prefix + name]) for name in ("precision", "recall", "f1")]
         rows.append([average, *figures])
     print_table(["", "precision", "recall", "F1"], rows)
+
+
+def print_score_metrics(metrics: Mapping[str, float]) -> None:
+    names = [
+        name for name in ("roc_auc", "average_precision", "calibration_error") if name in metrics
+    ]
+    if names:
+        say(", ".join(f"{metric_title(name)} {percent(metrics[name])}" for name in names))
+
+
+def print_operating_point(result: "Result") -> None:
+    point = result.operating_point
+    if point is None:
+        return
+    thresholds = ", ".join(map(str, dict.fromkeys(point["thresholds"])))
+    say(f"At the threshold from validation ({thresholds}), {result.task} {result.split} gives")
+    for metric, reached in (("precision", point["precision"]), ("recall", point["recall"])):
+        figure = f"{metric} {percent(reached['score'])}, 95% interval {span(reached['interval'])}"
+        say(f"  {figure}{_verdict(reached)}")
+    say()
+
+
+def _verdict(reached: "Reached") -> str:
+    target = reached["target"]
+    if target is None:
+        return ""
+    low, high = reached["interval"]
+    if reached["missed"]:
+        doubt = ", perhaps by chance" if target <= high else ""
+        return f": missed the target of {percent(target)}{doubt}"
+    return f": met the target of {percent(target)}{', but not surely' if low < target else ''}"

@@ -115,7 +115,7 @@ def _propose_columns(table: Table, given: Columns, labelled: bool) -> Columns | 
         table = with_first_row_as_header(table)
     names = [_reference(table, column) for column in chosen]
     label_name = _reference(table, label) if labelled and label is not None else None
-    return replace(given, sentence1=names[0], sentence2=names[1], label=label_name)
+    return given.replace(sentence1=names[0], sentence2=names[1], label=label_name)
 
 
 def _reference(table: Table, column: int) -> str:
@@ -180,7 +180,7 @@ def _propose_labels(tables: Sequence[Table], columns: Columns) -> Columns:
     shared = {label: fmean(word_overlaps(found[:_SAMPLE_ROWS])) for label, found in pairs.items()}
     grades = [number for number in map(parse_number, shared) if number is not None]
     if len(grades) == len(shared) > 3:
-        return replace(columns, labels=unanswered, cut=round((min(grades) + max(grades)) / 2, 2))
+        return columns.replace(labels=unanswered, cut=round((min(grades) + max(grades)) / 2, 2))
     if not 0 < len(shared) <= _MOST_LABELS:
         return columns
     middle = (min(shared.values()) + max(shared.values())) / 2
@@ -192,7 +192,7 @@ def _propose_labels(tables: Sequence[Table], columns: Columns) -> Columns:
             guesses[label] = guesses[label] if known is None else known
     in_order = sorted(guesses, key=lambda label: (-guesses[label], label))
     labels = {**{label: guesses[label] for label in in_order}, **unanswered}
-    return replace(columns, labels=labels, cut=None)
+    return columns.replace(labels=labels, cut=None)
 
 
 def _flags(proposal: _Proposal) -> list[str]:

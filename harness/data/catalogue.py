@@ -1,13 +1,13 @@
 """The tasks that a command can name, each read and loaded at most once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.config import CorpusOptions
 from harness.data.columns import Columns
 from harness.data.download import PinnedFile, is_present
 from harness.data.needed_files import files_for_scoring, files_for_splits
@@ -23,7 +23,6 @@ from harness.data.split_cache import SplitCache
 from harness.data.task import Task, read_task, without_sample
 from harness.errors import HarnessError, Message, quoted, suggest
 from harness.locations import Locations, bundled
-from harness.options.data import CorpusOptions
 from harness.recipe import Recipe
 
 # A folder that holds this task file, as a challenge's kit does, is read as the file says.
@@ -145,7 +144,7 @@ class Catalogue:
             self._unnamed_in_ascii.append(name)
         last_split = list(task.splits)[-1]
         if is_mostly_bangla(self.split(name, last_split).pairs):
-            self._tasks[name] = replace(task, language="bn", recipe=Recipe(normalize=True))
+            self._tasks[name] = task.replace(language="bn", recipe=Recipe(normalize=True))
         return name
 
 

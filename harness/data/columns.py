@@ -3,18 +3,19 @@
 import logging
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import compress, repeat
 
 import numpy as np
 
+from harness.config import CorpusOptions
 from harness.data.labels import LABEL_SPELLINGS, labels_from_option, parse_label
 from harness.data.roles import LABEL, SENTENCE1, SENTENCE2, Assignment, Role, assign_roles
 from harness.data.split import HIDDEN_LABEL, SPLIT_WORDS, Split
 from harness.errors import HarnessError, UsageError, quoted, some_of
 from harness.formats.header import SEARCH_ROWS, column_key
 from harness.formats.rows import Table, parse_number, trimmed
-from harness.options.data import CorpusOptions
+from harness.records import Record
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +28,7 @@ _REMEDY = (
 )
 
 
-@dataclass(frozen=True)
-class Keep:
+class Keep(Record):
     """The rows that have something in a column: with a bound, a number within it."""
 
     column: str
@@ -51,8 +51,7 @@ class Keep:
         return is_kept
 
 
-@dataclass(frozen=True)
-class Columns:
+class ColumnNames(Record):
     """Each by its name, or its number from 1. One left as None is known by its common names."""
 
     sentence1: str | None = None
@@ -62,25 +61,27 @@ class Columns:
     tags: Sequence[str] = ()
     # The names of the columns of a file that has no header.
     header: Sequence[str] = ()
-    # The task's own label values. None drops the row.
-    labels: Mapping[str, int | None] = field(default_factory=dict)
-    # Graded labels from here up are paraphrases, unless `labels` lists them.
-    cut: float | None = None
     # The column that names each row's split. With None, the whole file is one split.
     split: str | None = None
+
+
+class Columns(ColumnNames):
+    """All that says how a table is read."""
+
+    # The task's own label values. None drops the row.
+    labels: Mapping[str, int | None] = {}
+    # Graded labels from here up are paraphrases, unless `labels` lists them.
+    cut: float | None = None
     keep: Keep | None = None
 
     @classmethod
     def from_options(cls, options: CorpusOptions) -> "Columns":
         labels = labels_from_option(options.labels or "")
-        match options.columns.split(",") if options.columns else []:
-            case []:
-                return cls(labels=labels, cut=options.cut)
-            case [first, second]:
-                return cls(first, second, labels=labels, cut=options.cut)
-            case [first, second, label]:
-                return cls(first, second, label, labels=labels, cut=options.cut)
-        raise UsageError("--columns takes FIRST,SECOND or FIRST,SECOND,LABEL.")
+        names = options.columns.split(",") if options.columns else []
+        if len(names) not in (0, 2, 3):
+            raise UsageError("--columns takes FIRST,SECOND or FIRST,SECOND,LABEL.")
+        roles = dict(zip(("sentence1", "sentence2", "label"), names, strict=False))
+        return cls(labels=labels, cut=options.cut).replace(**roles)
 
 
 def corpus_roles(table: Table, columns: Columns, labelled: bool = True) -> Assignment:

@@ -3,29 +3,44 @@
 import hashlib
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Annotated, Self
 
 from filelock import FileLock
+from pydantic import model_validator
 
 from harness.errors import DataUnavailableError, HarnessError, Message
 from harness.files import atomic_writer, file_sha256, require_writable_folder, write_failure
 from harness.locations import Locations
+from harness.records import Record, matching
 
 log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class PinnedFile:
+_SHA256 = matching(
+    "^[0-9a-f]{64}$", "Give the 64 lower-case hexadecimal digits that sha256sum prints."
+)
+
+
+class Pin(Record):
+    url: Annotated[str, *matching("^https?://", "Give an http(s) URL.")]
+    sha256: Annotated[str, *_SHA256] | None = None
+    # For a file whose sha256 is not known: the id that git gives its contents.
+    git_blob: Annotated[str, *matching("^[0-9a-f]{40}$", "Give its 40 digits.")] | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.sha256 is None) == (self.git_blob is None):
+            raise ValueError("Give its `sha256`, or else its `git_blob` id.")
+        return self
+
+
+class PinnedFile(Pin):
     # As it is named in a data directory: <dataset>/<upstream file name>.
     path: str
-    url: str
-    sha256: str | None = None
-    # For a file whose sha256 is not known: the id that git gives its contents.
-    git_blob: str | None = None
 
     @property
     def checksum(self) -> str:

@@ -19,8 +19,8 @@ from harness.data.splitting import draw_splits
 from harness.data.task import Draw, Task
 from harness.errors import HarnessError
 from harness.files import digest, write_text
-from harness.formats.schemas import refuse_newer_format
 from harness.locations import Locations
+from harness.records import refuse_newer_format
 
 log = logging.getLogger(__name__)
 

@@ -82,8 +82,8 @@ class SplitLoader:
         if not self._made_together:
             task = self._task
             whole = self._read("train" if "train" in draw.shares else name)
-            if draw.whole:
-                self._check_counts("train", whole, draw.whole)
+            if task.drawn_from:
+                self._check_counts("train", whole, task.drawn_from)
             if task.is_own_file(name):
                 self._made_together = recorded_splits(whole, task, draw, self._locations)
             else:
@@ -113,10 +113,10 @@ class SplitLoader:
         task, columns = self._task, self._task.columns
         if name != "test" and "test" in task.splits and not self._draws("test"):
             # Tags slice the test scores, so the other files need not have them.
-            columns = replace(columns, tags=present_tags(table, columns))
+            columns = columns.replace(tags=present_tags(table, columns))
         if task.held_out:
             # The columns that tell the held-out rows travel as tags, until they have been used.
-            columns = replace(columns, tags=[*columns.tags, *task.held_out.columns])
+            columns = columns.replace(tags=[*columns.tags, *task.held_out.columns])
         if (label := task.source(name).label) is not None:
             return _all_labelled(label, table, columns, name)
         if has_label_column(table, columns):

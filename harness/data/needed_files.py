@@ -24,7 +24,7 @@ def files_for_splits(task: Task, splits: Sequence[str] | None, tasks: Tasks) -> 
 
 
 def _own_files(task: Task, split: str) -> list[PinnedFile]:
-    names = task.source(split).files
+    names = list(task.source(split).files)
     if task.held_out and task.held_out.listed_in and split != "test":
         names.append(task.held_out.listed_in)
     return [task.files[name] for name in names if name in task.files]

@@ -5,9 +5,9 @@ import re
 import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
+from harness.config import CorpusOptions
 from harness.data.advice import first_rows, how_to_load
 from harness.data.columns import Columns, corpus_roles, find_split_column, read_split, row_splits
 from harness.data.sources import read_data_file
@@ -15,7 +15,6 @@ from harness.data.split import SPLIT_NAMES, SPLIT_WORDS, Pair, Split
 from harness.data.task import VALIDATION_FROM_TRAIN, Draw, SplitSource, Task
 from harness.errors import HarnessError, UsageError, quoted, some_of
 from harness.files import digest, slug
-from harness.options.data import CorpusOptions
 
 log = logging.getLogger(__name__)
 
@@ -72,10 +71,10 @@ def task_from_data(path: Path, name: str, options: CorpusOptions) -> Task:
         files = dict.fromkeys(splits, file.name)
     draw = None
     if not files:
-        draw = Draw({"train": 8, "validation": 1, "test": 1})
+        draw = Draw(shares={"train": 8, "validation": 1, "test": 1})
         files = dict.fromkeys(draw.shares, file.name)
     elif "train" in files and "validation" not in files:
-        draw = Draw(VALIDATION_FROM_TRAIN)
+        draw = Draw(shares=VALIDATION_FROM_TRAIN)
         files["validation"] = files["train"]
     return Task(
         name=name,
@@ -84,7 +83,11 @@ def task_from_data(path: Path, name: str, options: CorpusOptions) -> Task:
         licence="not stated",
         citation="not stated",
         metric="macro_f1",
-        splits={split: SplitSource(files[split]) for split in SPLIT_NAMES if split in files},
+        splits={
+            split: SplitSource.model_validate({"file": files[split]})
+            for split in SPLIT_NAMES
+            if split in files
+        },
         folder=folder.resolve(),
         columns=columns,
         draw=draw,
@@ -96,7 +99,7 @@ def _splits_by_column(file: Path, columns: Columns, chosen: str | None) -> tuple
     if chosen and chosen.lower() == "none":
         return columns, set()
     table = read_data_file(file)
-    by_column = replace(columns, split=chosen or find_split_column(table, columns))
+    by_column = columns.replace(split=chosen or find_split_column(table, columns))
     splits = set(row_splits(corpus_roles(table, by_column))) if by_column.split else set()
     return (by_column, splits) if splits - {"train"} else (columns, set())
 

@@ -62,13 +62,14 @@ def read_data_file(path: Path, literal_tabs: bool = False) -> Table:
 def _read_hub(task: Task, split: str, locations: Locations) -> Table:
     import datasets
 
-    name = task.hub["dataset"]
+    assert task.hub
+    name = task.hub.dataset
     try:
         dataset = datasets.load_dataset(
             name,
-            task.hub.get("config"),
+            task.hub.config,
             split=split,
-            revision=task.hub.get("revision"),
+            revision=task.hub.revision,
             cache_dir=str(locations.hub_datasets),
         )
     except Exception as error:  # datasets passes on the errors of every format and protocol.

@@ -1,34 +1,36 @@
 """A suite: a list of tasks, what is trained on for each, and how their scores add up to one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from harness.data.catalogue import Catalogue
-from harness.data.definitions import read_definition
-from harness.data.task import Task
+from harness.data.task import Metric, Name, Task
 from harness.errors import HarnessError, quoted, suggest
+from harness.formats.documents import read_yaml
 from harness.locations import bundled
 from harness.phrases import trained_on
-from harness.recipe import says_how_to_train
+from harness.recipe import RecipeOptions, says_how_to_train
+from harness.records import Document, unique
 
-FORMAT = 1
-SCHEMA = Path(__file__).with_name("suite.schema.json")
+_Tasks = Annotated[Sequence[str], Field(min_length=1), *unique()]
 
 
-@dataclass(frozen=True)
-class Suite:
-    name: str
-    metric: str
-    tasks: Sequence[str]
+class SuiteFile(Document):
+    """A suite, as its YAML file gives it."""
+
+    name: Name
+    metric: Metric
+    tasks: _Tasks
     description: str = ""
     # Shown wherever the suite is.
     caution: str = ""
     # Options of Recipe that replace the training task's.
-    recipe: Mapping[str, Any] = field(default_factory=dict)
+    recipe: RecipeOptions = RecipeOptions()
     # It is a paper's table, so it follows the paper's recipe, on the data as published.
     paper: bool = False
     # Without it, each task is tested only on itself.
@@ -41,13 +43,21 @@ class Suite:
     # ("own"), or, where the tasks are only for testing, those of one training ("elsewhere").
     training: Literal["any", "own", "elsewhere"] = "any"
     # From a goal's name to its tasks. With goals, the score is the mean of the goals' means.
-    goals: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    goals: Mapping[str, _Tasks] = {}
     # Tasks that can't be trained on, and join the others when one training is tested on all.
-    transfer_tasks: Sequence[str] = ()
+    transfer_tasks: _Tasks = ()
     # The tasks whose views a board ranks and offers, beside the suite as it is.
-    transfer_from: Sequence[str] = ()
-    # Not a key of the file. `trained_on` sets it.
+    transfer_from: _Tasks = ()
+
+
+class Suite(SuiteFile):
+    # `trained_on` sets it.
     train_on: Sequence[str] = ()
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """As JSON values."""
+        return self.model_dump(exclude={"format"}) | {"recipe": self.recipe.given()}
 
     @property
     def has_one_training(self) -> bool:
@@ -98,16 +108,18 @@ class Suite:
         if self.transfer or not train_on:
             return self
         tasks = list(dict.fromkeys([*self.tasks, *self.transfer_tasks]))
-        return replace(self, tasks=tasks, train_on=list(dict.fromkeys(train_on)))
+        return self.replace(tasks=tasks, train_on=list(dict.fromkeys(train_on)))
 
 
 def follows_written_recipe(task: Task, suite: Suite | None) -> bool:
     """Whether, with no --recipe, a file's recipe stands in place of the standard one."""
-    return task.keeps_recipe or bool(suite and (suite.paper or says_how_to_train(suite.recipe)))
+    return task.keeps_recipe or bool(
+        suite and (suite.paper or says_how_to_train(suite.recipe.given()))
+    )
 
 
 def _read_suite(path: Path) -> Suite:
-    suite = Suite(**read_definition(path, SCHEMA, FORMAT))
+    suite = Suite.model_construct(**dict(SuiteFile.load(read_yaml(path), str(path))))
     _check_keys_agree(suite, path)
     return suite
 
@@ -165,8 +177,7 @@ def _with_task_names(suite: Suite, folder: Path, catalogue: Catalogue) -> Suite:
         located = [_locate_task(task, folder, catalogue) for task in references]
         return [catalogue.resolve(task).name for task in located] or references
 
-    return replace(
-        suite,
+    return suite.replace(
         tasks=names(suite.tasks),
         goals={goal: names(tasks) for goal, tasks in suite.goals.items()},
         transfer_tasks=names(suite.transfer_tasks),

@@ -1,108 +1,150 @@
 """A task, as its YAML file defines it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 
-from harness.data.columns import Columns, Keep
-from harness.data.definitions import read_definition
-from harness.data.download import PinnedFile
-from harness.errors import HarnessError, Message
-from harness.recipe import Recipe, says_how_to_train
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    WithJsonSchema,
+    WrapValidator,
+    model_validator,
+)
+
+from harness.config import SplitName
+from harness.data.columns import ColumnNames, Columns, Keep
+from harness.data.download import Pin, PinnedFile
+from harness.errors import HarnessError, Message, suggest
+from harness.formats.documents import read_yaml
+from harness.recipe import Recipe, RecipeOptions, says_how_to_train
+from harness.records import WHOLE, Document, Record, matching, unique
+from harness.scoring.metrics import METRICS
 from harness.text.languages import language_name
 
-FORMAT = 1
-SCHEMA = Path(__file__).with_name("task.schema.json")
 # Checkpoints and thresholds need validation pairs, and they may not come from test.
-VALIDATION_FROM_TRAIN = {"train": 9, "validation": 1}
+VALIDATION_FROM_TRAIN: dict[SplitName, float] = {"train": 9, "validation": 1}
 _NO_LICENCE = (
     "The makers state no licence, so ask them before you pass the data on or profit by it."
 )
 
 
-@dataclass(frozen=True)
-class SplitSource:
-    # A pinned file's name, or a path from the task's folder.
-    file: str | None = None
+def _known_metric(name: str) -> str:
+    if name not in METRICS:
+        raise ValueError(suggest(name, METRICS))
+    return name
+
+
+Name = Annotated[
+    str,
+    *matching(
+        "^[a-z0-9][a-z0-9._-]{0,63}$",
+        "Use up to 64 lower-case letters, digits, dots, hyphens and underscores.",
+    ),
+]
+Metric = Annotated[str, AfterValidator(_known_metric), WithJsonSchema({"enum": list(METRICS)})]
+Count = Annotated[int, Field(ge=1), WHOLE]
+Label = Annotated[int, Field(ge=0, le=1), WHOLE]
+# Pinned files' names, or paths from the task's folder. Each one's rows follow the last one's.
+Files = Annotated[
+    Sequence[str],
+    Field(min_length=1, alias="file"),
+    *unique(),
+    BeforeValidator(
+        lambda given: [given] if isinstance(given, str) else given,
+        json_schema_input_type=str | list[str],
+    ),
+]
+_Range = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=2, max_length=2)]
+
+
+def _as_written(share: Any, validate: Callable[[Any], float]) -> Any:
+    """A record of drawn splits holds a digest of the shares, in which 8 is not 8.0."""
+    validate(share)
+    return share
+
+
+_Share = Annotated[float, Field(gt=0, le=1e9), WrapValidator(_as_written)]
+
+
+class SplitSource(Record):
+    files: Files = ()
     hub_split: str | None = None
     # Expected counts: of the source's rows, and of the finished split.
-    rows: int | None = None
-    pairs: int | None = None
-    positives: int | None = None
+    rows: Count | None = None
+    pairs: Count | None = None
+    positives: Annotated[int, Field(ge=0), WHOLE] | None = None
     # For a tag that is no column: each of its values' first and last pair.
-    tag_ranges: Mapping[str, Mapping[str, Sequence[int]]] = field(default_factory=dict)
-    # Files whose rows follow those of `file`.
-    more_files: Sequence[str] = ()
+    tag_ranges: Mapping[str, Mapping[Any, _Range]] = {}
     # Every pair's label, where the files have no column of them.
-    label: int | None = None
+    label: Label | None = None
 
     @property
-    def files(self) -> list[str]:
-        return [self.file, *self.more_files] if self.file else []
+    def file(self) -> str | None:
+        return self.files[0] if self.files else None
 
 
-@dataclass(frozen=True)
-class Draw:
+class Draw(Record):
     """Splits that are cut from one source."""
 
-    shares: Mapping[str, float]
-    by: str = "group"
+    shares: Annotated[Mapping[SplitName, _Share], Field(min_length=1)]
+    by: Literal["group", "pair"] = "group"
     # Cut only this many of its pairs.
-    sample: int | None = None
+    sample: Annotated[int, Field(ge=3), WHOLE] | None = None
     # The file, from the task's folder, that keeps the splits as they were first drawn.
     record: str | None = None
-    # For a draw that the task file leaves implied: the counts that it gives for the whole source.
-    whole: SplitSource | None = None
 
 
-@dataclass(frozen=True)
-class HeldOut:
+class HeldOut(Record):
     """The rows of the training file that make up validation, known by two of its columns."""
 
-    columns: Sequence[str]
+    columns: Annotated[Sequence[str], Field(min_length=2, max_length=2)]
     listed_in: str | None = None
     # Or those that are this task's validation pairs.
     as_in: str | None = None
 
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.listed_in is None) == (self.as_in is None):
+            raise ValueError("Give either `listed_in` or `as_in`.")
+        return self
 
-@dataclass(frozen=True)
-class Derived:
+
+class Derived(Record):
     """Splits that are made from another task's."""
 
     source: str
-    # "sample", "controlled" or "rectified".
-    method: str
-    size: int = 300
+    method: Literal["sample", "controlled", "rectified"]
+    size: Annotated[int, Field(ge=2), WHOLE] = 300
     spacy_model: str = "en_core_web_sm"
     spacy_model_version: str = "3.8.0"
 
 
-@dataclass(frozen=True)
-class Upstream:
+class Upstream(Record):
     """Predictions that somebody published as a column of a pinned file, in the split's order."""
 
-    split: str
-    file: str
+    split: SplitName
+    files: Files
     column: str
-    more_files: Sequence[str] = ()
-
-    @property
-    def files(self) -> list[str]:
-        return [self.file, *self.more_files]
 
 
-@dataclass(frozen=True)
-class Task:
-    name: str
-    version: int
+class Hub(Record):
+    dataset: str
+    config: str | None = None
+    revision: str | None = None
+
+
+class _TaskKeys(Record):
+    """Those that a task has just as its file gives them."""
+
+    name: Name
+    version: Count
     language: str
     licence: str
     citation: str
-    metric: str
-    splits: Mapping[str, SplitSource]
-    folder: Path
+    metric: Metric
     description: str = ""
     homepage: str = ""
     # Shown beside every score on this task.
@@ -110,23 +152,50 @@ class Task:
     # What to try next, said after a model is evaluated on this task.
     next_steps: Sequence[str] = ()
     ranked: bool = True
-    samples: int = 1
-    # As its file or its paper writes it. Only its preprocessing applies under the standard recipe.
-    recipe: Recipe = field(default_factory=Recipe)
-    # Whether that recipe, and not the standard one, is the default.
-    keeps_recipe: bool = False
-    columns: Columns = field(default_factory=Columns)
+    samples: Annotated[int, Field(ge=1, le=100), WHOLE] = 1
     literal_tabs: bool = False
     templates: Sequence[str] = ()
-    hub: Mapping[str, str] = field(default_factory=dict)
+    hub: Hub | None = None
     draw: Draw | None = None
     held_out: HeldOut | None = None
     negatives_from: str | None = None
     derived: Derived | None = None
-    files: Mapping[str, PinnedFile] = field(default_factory=dict)
-    upstream_predictions: Mapping[str, Upstream] = field(default_factory=dict)
+    upstream_predictions: Mapping[str, Upstream] = {}
+
+
+_PinnedName = Annotated[
+    str,
+    *matching(r"^\w[\w.-]*(/\w[\w .-]*)+$", "Name a pinned file <dataset>/<upstream file name>."),
+]
+
+
+class TaskFile(_TaskKeys, Document):
+    """A task, as its YAML file gives it."""
+
+    splits: Annotated[Mapping[SplitName, SplitSource], Field(min_length=1)]
+    columns: ColumnNames = ColumnNames()
+    labels: Mapping[Any, Label | None] = {}
+    cut: float | None = None
+    keep: Keep | None = None
+    files: Mapping[_PinnedName, Pin] = {}
+    # It replaces the standard recipe. The paper's stands only with --recipe paper.
+    recipe: RecipeOptions = RecipeOptions()
+    paper_recipe: RecipeOptions = RecipeOptions()
+
+
+class Task(_TaskKeys):
+    splits: Mapping[str, SplitSource]
+    folder: Path
+    # As its file or its paper writes it. Only its preprocessing applies under the standard recipe.
+    recipe: Recipe = Recipe()
+    # Whether that recipe, and not the standard one, is the default.
+    keeps_recipe: bool = False
+    columns: Columns = Columns()
+    files: Mapping[str, PinnedFile] = {}
+    # For a draw that the task file leaves implied: the counts that it gives for the whole source.
+    drawn_from: SplitSource | None = None
     # The YAML file that defines it. A corpus that is read with flags has none.
-    file: Path | None = field(default=None, compare=False)
+    file: Path | None = None
 
     @property
     def recipe_keys(self) -> dict[str, Any]:
@@ -159,10 +228,9 @@ class Task:
         number = name.partition("/")[2]
         splits = dict(self.splits)
         for split, source in self.splits.items():
-            if source.file:
-                first, *more = [file.replace("{sample}", number) for file in source.files]
-                splits[split] = replace(source, file=first, more_files=tuple(more))
-        return replace(self, name=name, samples=1, splits=splits)
+            files = [file.replace("{sample}", number) for file in source.files]
+            splits[split] = source.replace(files=files or ())
+        return self.replace(name=name, samples=1, splits=splits)
 
     def is_own_file(self, split: str) -> bool:
         """Whether the split is read from a file that its user can edit."""
@@ -201,54 +269,28 @@ def is_bangla(language: str) -> bool:
 
 
 def read_task(path: Path) -> Task:
-    # Each key that holds a record is taken out. Those that are left are plain values.
-    keys = read_definition(path, SCHEMA, FORMAT)
-    labels = {str(text): label for text, label in keys.pop("labels", {}).items()}
-    keep = Keep(**keys.pop("keep")) if "keep" in keys else None
-    columns = Columns(
-        **keys.pop("columns", {}), labels=labels, cut=keys.pop("cut", None), keep=keep
-    )
-    own_recipe = keys.pop("recipe", {})
-    written = {**keys.pop("paper_recipe", {}), **own_recipe}
-    recipe = replace(Recipe(normalize=is_bangla(keys["language"])), **written)
-    splits = {name: SplitSource(**_with_files(one)) for name, one in keys.pop("splits").items()}
-    files = {name: PinnedFile(name, **pin) for name, pin in keys.pop("files", {}).items()}
-    published = keys.pop("upstream_predictions", {})
-    upstream = {name: Upstream(**_with_files(one)) for name, one in published.items()}
-    draw = Draw(**keys.pop("draw")) if "draw" in keys else None
-    held_out = HeldOut(**keys.pop("held_out")) if "held_out" in keys else None
-    derived = Derived(**keys.pop("derived")) if "derived" in keys else None
+    given = TaskFile.load(read_yaml(path), str(path))
+    labels = {str(text): label for text, label in given.labels.items()}
+    written = given.paper_recipe.given() | given.recipe.given()
     task = Task(
+        **{name: getattr(given, name) for name in _TaskKeys.model_fields},
+        splits=dict(given.splits.items()),
         folder=path.resolve().parent,
         file=path.resolve(),
-        columns=columns,
-        recipe=recipe,
-        keeps_recipe=says_how_to_train(own_recipe),
-        splits=splits,
-        files=files,
-        upstream_predictions=upstream,
-        draw=draw,
-        held_out=held_out,
-        derived=derived,
-        **keys,
+        columns=Columns(**dict(given.columns), labels=labels, cut=given.cut, keep=given.keep),
+        recipe=Recipe(normalize=is_bangla(given.language)).replace(**written),
+        keeps_recipe=says_how_to_train(given.recipe.given()),
+        files={name: PinnedFile(path=name, **dict(pin)) for name, pin in given.files.items()},
     )
     _check_sources(task, path)
     return _with_validation(task)
 
 
-def _with_files(keys: dict[str, Any]) -> dict[str, Any]:
-    """`file` may be a list."""
-    if not isinstance(keys.get("file"), list):
-        return keys
-    first, *more = keys["file"]
-    return {**keys, "file": first, "more_files": tuple(more)}
-
-
 def reading_keys(columns: Columns) -> dict[str, object]:
     """The keys of a task file that say what `columns` does."""
-    named = {name: value for name, value in vars(columns).items() if value not in (None, (), {})}
+    named = columns.to_json()
     top_level: dict[str, object] = {
-        key: named.pop(key) for key in ("labels", "cut") if key in named
+        key: named.pop(key) for key in ("labels", "cut", "keep") if key in named
     }
     return {"columns": named, **top_level} if named else top_level
 
@@ -259,11 +301,11 @@ def _with_validation(task: Task) -> Task:
     has_own_way = task.draw or task.held_out or task.derived or task.templates
     if train is None or "validation" in task.splits or has_own_way or train.tag_ranges:
         return task
-    drawn = replace(train, pairs=None, positives=None)
+    drawn = train.replace(pairs=None, positives=None)
     splits = {"train": drawn, "validation": drawn}
     splits |= {name: source for name, source in task.splits.items() if name != "train"}
     whole = None if task.negatives_from else train
-    return replace(task, splits=splits, draw=Draw(VALIDATION_FROM_TRAIN, whole=whole))
+    return task.replace(splits=splits, draw=Draw(shares=VALIDATION_FROM_TRAIN), drawn_from=whole)
 
 
 def _check_sources(task: Task, path: Path) -> None:

@@ -7,7 +7,7 @@ import yaml
 
 from harness.data.catalogue import Catalogue
 from harness.data.draw_record import record_path
-from harness.data.task import FORMAT, Task, reading_keys
+from harness.data.task import Task, reading_keys
 from harness.errors import HarnessError
 from harness.files import require_writable_file, write_text
 
@@ -30,7 +30,7 @@ def write_task_file(task: Task, path: Path, catalogue: Catalogue) -> None:
         relative = os.path.relpath(task.folder / (source.file or ""), path.resolve().parent)
         splits[name] = {"file": Path(relative).as_posix()}
     document = {
-        "format": FORMAT,
+        "format": 1,
         "name": task.name,
         "version": task.version,
         "description": task.description,
@@ -43,7 +43,7 @@ def write_task_file(task: Task, path: Path, catalogue: Catalogue) -> None:
     }
     if task.draw:
         _, record = files_to_write(task, path)
-        document["draw"] = {"shares": dict(task.draw.shares), "record": record.name}
+        document["draw"] = {"shares": {**task.draw.shares}, "record": record.name}
         cached = record_path(task, task.draw, catalogue.locations)
         if cached.is_file():
             write_text(record, cached.read_text())

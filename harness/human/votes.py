@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from harness.config import SplitName
 from harness.data.catalogue import Catalogue
 from harness.data.split import Split
 from harness.errors import HarnessError, quoted, some_of
@@ -33,7 +34,7 @@ def majority_vote(answers: Floats) -> list[int]:
 
 
 def submission_from_sheets(
-    paths: Sequence[Path], task: str, split_name: str, catalogue: Catalogue
+    paths: Sequence[Path], task: str, split_name: SplitName, catalogue: Catalogue
 ) -> Submission:
     """Its predictions are the majority vote. Each rater's answers go along, under a number."""
     split = catalogue.split(task, split_name)
@@ -55,7 +56,9 @@ def submission_from_sheets(
         ids=None if is_whole else answered.tolist(),
         predictions=majority_vote(answers[answered]),
     )
-    return Submission(f"People (majority of {len(paths)})", model={"kind": "human"}, runs=[run])
+    return Submission(
+        name=f"People (majority of {len(paths)})", model={"kind": "human"}, runs=[run]
+    )
 
 
 def _answers_in_order(sheet: Sheet, split: Split, what: str) -> Floats:
@@ -93,12 +96,12 @@ def _as_string(answers: Floats) -> str:
 
 def stored_answers(run: Run) -> Floats | None:
     """Shaped [pairs, raters], if the run holds answers of which its predictions are the vote."""
-    strings, predictions = (run.details or {}).get("raters"), list(run.predictions or [])
-    if not isinstance(strings, list) or not 0 < len(strings) <= _MAX_RATERS:
+    strings, predictions = run.facts.raters, list(run.predictions or [])
+    if not strings or len(strings) > _MAX_RATERS:
         return None
     by_rater = []
     for string in strings:
-        if not isinstance(string, str) or len(string) != len(predictions):
+        if len(string) != len(predictions):
             return None
         if not set(string) <= set(_ANSWER_OF) or not string.strip(_GAP):
             return None

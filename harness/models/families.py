@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
+from harness.config import ModelOptions
 from harness.errors import HarnessError
 from harness.models.encoders.head_labels import class_names, entailment_classes, paraphrase_classes
 from harness.models.hub.checkpoint import Checkpoint
-from harness.options.model import ModelOptions
 
 
 @dataclass(frozen=True)

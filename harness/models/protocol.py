@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
+from harness.config import ModelOptions as ModelOptions
 from harness.data.split import Pair, Split
 from harness.locations import Locations
 from harness.models.families import Family
 from harness.models.llm.prompt import Prompt
-from harness.options.model import ModelOptions as ModelOptions
 from harness.recipe import Recipe
 
 SPEED = "pairs_per_second"

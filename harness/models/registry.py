@@ -4,7 +4,6 @@ import copy
 import logging
 import os
 import uuid
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
@@ -12,16 +11,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from harness.config import DecisionOptions
 from harness.errors import HarnessError, UsageError, first_line, quoted, suggest
 from harness.files import file_sha256
 from harness.models import families
 from harness.models.families import Family
 from harness.models.hub.checkpoint import Checkpoint, find_checkpoint
-from harness.models.llm.prompt import Prompt, load_prompt
+from harness.models.llm.prompt import load_prompt
 from harness.models.protocol import Job, Model, ModelOptions
-from harness.models.saved import SavedRecord, damaged_record
+from harness.models.saved import SavedRecord
 from harness.models.spec import ModelSpec as ModelSpec
-from harness.options.decision import DecisionOptions
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +70,7 @@ def _checkpoint(reference: str, options: ModelOptions) -> ModelSpec:
     # Put to another use, it is a checkpoint like any other.
     asks_for_examples = record.prompt and (options.mode == "few-shot" or options.shots)
     if options.mode in ("finetune", "zero-shot") or asks_for_examples:
-        record = SavedRecord(record.training, record.preprocessing)
+        record = SavedRecord(training=record.training, preprocessing=record.preprocessing)
     options = _with_saved_options(options, record)
     family = families.family_of(checkpoint, options)
     if family == families.E5_EMBEDDING and record.learnt is not None:
@@ -103,28 +102,19 @@ def _as_saved(spec: ModelSpec, record: SavedRecord) -> ModelSpec:
         log.info("%s was saved with the threshold %s.", spec.id, record.decision.threshold)
     if record.learnt is None:
         return replace(spec, saved=record)
-    try:
-        prompt = _saved_prompt(record.prompt) if record.prompt else None
-    except TypeError as error:
-        raise damaged_record(spec.id, error) from error
     family = families.already_fitted(spec.family)
-    return replace(spec, family=family, prompt=prompt, saw_pairs=True, saved=record)
-
-
-def _saved_prompt(fields: Mapping[str, Any]) -> Prompt:
-    prompt = Prompt(**fields)
-    return replace(prompt, language_line_except=tuple(prompt.language_line_except))
+    return replace(spec, family=family, prompt=record.prompt, saw_pairs=True, saved=record)
 
 
 def _with_saved_options(options: ModelOptions, record: SavedRecord) -> ModelOptions:
-    return replace(options, **{**record.options, **options.changed()})
+    return options.replace(**{**record.options, **options.changed()})
 
 
 def _without_weights(saved: Checkpoint, record: SavedRecord, options: ModelOptions) -> ModelSpec:
     """A saved baseline or API model, under its folder's name."""
     if options.mode != "auto":
         raise UsageError(f"{saved.name} is {record.model} as it was saved. Leave out --mode.")
-    kind, _, name = record.model.partition("/")
+    kind, _, name = (record.model or "").partition("/")
     address = record.options.get("api_base")
     # Whoever wrote the folder must not get to choose where a key and the pairs are sent.
     if kind == "api" and not options.api_base and address != _api_base(options):
@@ -192,7 +182,7 @@ def _api(name: str, options: ModelOptions) -> ModelSpec:
     if base == OPENAI_API and not os.environ.get("OPENAI_API_KEY"):
         raise HarnessError(f"api/{name} needs OPENAI_API_KEY, or your own server's --api-base.")
     family = families.with_examples(families.API, options)
-    return ModelSpec(f"api/{name}", family, replace(options, api_base=base), name)
+    return ModelSpec(f"api/{name}", family, options.replace(api_base=base), name)
 
 
 def _own_family(model: object) -> Family:

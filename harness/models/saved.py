@@ -1,40 +1,52 @@
 """The record that --save-model writes in a model's config.json. It is JSON, so it runs no code."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, with_config
+from typing_extensions import TypedDict
 
 from harness.errors import HarnessError
-from harness.formats.schemas import require_valid
 from harness.models.hub.model_files import read_config
-from harness.recipe import PREPROCESSING
+from harness.models.llm.prompt import Prompt
+from harness.recipe import PREPROCESSING, RecipeOptions
+from harness.records import Document, Record, matching
 from harness.scoring.decisions import Decision
 
-FORMAT = 1
 CONFIG = "config.json"
 # The key in config.json, which goes wherever the model goes: to the Hub, too.
 RECORD_KEY = "paraphrase_harness"
-_SCHEMA = Path(__file__).with_name("saved.schema.json")
 
 
-@dataclass(frozen=True)
-class SavedRecord:
-    """It is empty for a model that the harness did not save. Release 0.1 wrote the first two."""
+@with_config(Record.model_config)
+class SavedOptions(TypedDict, total=False):
+    """The model options that shaped its answers."""
+
+    label_map: str
+    vectors: str
+    api_base: str
+    max_tokens: Annotated[int, Field(ge=1)]
+
+
+class SavedRecord(Document):
+    """What the harness notes in the config.json of a model that it saves. Else it is empty."""
+
+    stated = ("training", "preprocessing")
 
     # The name of the training's folder in the cache.
     training: str = ""
     # The recipe's options that also apply when predicting.
-    preprocessing: Mapping[str, Any] = field(default_factory=dict)
+    preprocessing: Mapping[str, Any] = {}
     # For a baseline or an API model, which has no weights: what --model was.
-    model: str = ""
+    model: (
+        Annotated[str, *matching("^(baseline|api)/", "Give baseline/NAME or api/NAME.")] | None
+    ) = None
     # For those too, what a change would make the learnt part unfit for.
     revision: str | None = None
-    method: int = 1
-    # The model options that shaped its answers.
-    options: Mapping[str, Any] = field(default_factory=dict)
-    # The fields of a language model's `Prompt`.
-    prompt: Mapping[str, Any] | None = None
+    method: Annotated[int, Field(ge=1)] = 1
+    options: SavedOptions = SavedOptions()
+    prompt: Prompt | None = None
     decision: Decision | None = None
     # What `fit` found, other than weights: a threshold, coefficients or few-shot examples.
     learnt: Mapping[str, Any] | None = None
@@ -43,16 +55,9 @@ class SavedRecord:
     def in_config(cls, config: Mapping[str, Any], source: str) -> "SavedRecord":
         if RECORD_KEY not in config:
             return cls()
-        given = config[RECORD_KEY]
-        if isinstance(given, dict):
-            given = {"format": FORMAT, **given}
-        require_valid(given, _SCHEMA, FORMAT, f"The record {RECORD_KEY} in {source}'s {CONFIG}")
-        fields = {name: value for name, value in given.items() if name != "format"}
-        noted = fields["preprocessing"]
-        fields["preprocessing"] = {name: noted[name] for name in PREPROCESSING if name in noted}
-        if "decision" in fields:
-            fields["decision"] = Decision.from_json(fields["decision"])
-        return cls(**fields)
+        record = cls.load(config[RECORD_KEY], f"The record {RECORD_KEY} in {source}'s {CONFIG}")
+        noted = {name: record.preprocessing.get(name) for name in PREPROCESSING}
+        return record.replace(preprocessing=RecipeOptions.of(noted).given())
 
     @classmethod
     def in_folder(cls, folder: Path) -> "SavedRecord":
@@ -61,11 +66,6 @@ class SavedRecord:
             return cls.in_config(read_config(folder / CONFIG), str(folder))
         except HarnessError:
             return cls()
-
-    def to_json(self) -> dict[str, Any]:
-        fields = {"format": FORMAT, **vars(self)}
-        fields["decision"] = self.decision and self.decision.to_json()
-        return {name: value for name, value in fields.items() if value}
 
 
 def damaged_record(name: str, error: Exception) -> HarnessError:

@@ -17,7 +17,7 @@ from harness.reports.commands import Reproduction, reproduction_of
 from harness.reports.entry_scores import EntryScores, Score, without_empty_columns
 from harness.submission.cells import Cell, runs_by_cell
 from harness.submission.format import Run
-from harness.submission.settings import Settings, attempts_of, named_by_differences, settings_of
+from harness.submission.settings import Settings, named_by_differences, settings_of
 from harness.submission.warnings import RunWarning, sentences
 
 
@@ -48,7 +48,7 @@ class EntryPage:
     def facts(self) -> dict[str, str]:
         submission = self.entry.submission
         model = submission.model or {}
-        devices = {str((run.details or {}).get("device", "")) for run in submission.runs}
+        devices = {run.facts.device for run in submission.runs}
         facts = {
             "kind": model.get("kind", ""),
             "model": model.get("id", ""),
@@ -124,8 +124,7 @@ class EntryPage:
 
 
 def entry_page(entry: Entry, scores: EntryScores) -> EntryPage:
-    catalogue = scores.views.leaderboard.catalogue
-    return EntryPage(entry, scores.of(entry), reproduction_of(entry, catalogue))
+    return EntryPage(entry, scores.of(entry), reproduction_of(entry))
 
 
 def _recipes_grid(recipes: Sequence[UsedRecipe]) -> Grid:
@@ -143,7 +142,7 @@ def _recipes_grid(recipes: Sequence[UsedRecipe]) -> Grid:
 def _attempts(runs: Sequence[Run]) -> Grid:
     rows = []
     for run in {(tuple(run.train_on), run.seed): run for run in runs}.values():
-        for attempt in attempts_of(run):
+        for attempt in run.facts.protocol.tried if run.facts.protocol else ():
             validation = attempt.get("validation")
             rows.append(
                 {
@@ -169,8 +168,8 @@ def _costs(runs: Sequence[Run]) -> Grid:
     """Of predicting. The time of a training stands beside its score."""
     speeds: dict[str, list[float]] = {}
     for run in runs:
-        seconds = (run.details or {}).get("prediction_seconds")
-        if run.predictions and isinstance(seconds, int | float) and 0 < seconds < 1e9:
+        seconds = run.facts.prediction_seconds
+        if run.predictions and seconds:
             speeds.setdefault(Cell.of(run).task, []).append(1000 * seconds / len(run.predictions))
     rows = [[task, f"{fmean(seconds):,.1f} s"] for task, seconds in speeds.items()]
     note = "Times are as the entry declares them, on its own hardware."

@@ -58,9 +58,10 @@ def hub_dataset(task: Task, split: str) -> dict[str, str]:
     source = task.source(split)
     is_drawn = task.draw is not None and split in task.draw.shares
     if not (is_drawn or task.negatives_from):
-        if source.hub_split and not source.file and _HUB_ID.fullmatch(task.hub["dataset"]):
-            part = {key: value for key, value in task.hub.items() if key != "dataset"}
-            return {"type": task.hub["dataset"], **part, "split": source.hub_split}
+        hub = task.hub
+        if hub and source.hub_split and not source.file and _HUB_ID.fullmatch(hub.dataset):
+            part = hub.model_dump(exclude={"dataset"}, exclude_none=True)
+            return {"type": hub.dataset, **part, "split": source.hub_split}
         pinned = task.files.get(source.file or "")
         if pinned and (found := _HUB_FILE.fullmatch(pinned.url)):
             return found.groupdict()

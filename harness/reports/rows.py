@@ -112,7 +112,7 @@ def use_of(submission: Submission, is_trained: bool) -> ModelUse | None:
     if kind == "fine-tuned":
         return ModelUse(name, "finetune")
     # An API has no threshold, so all that it can have learnt from is examples.
-    has_examples = kind == "api" or any("example_ids" in (run.details or {}) for run in runs)
+    has_examples = kind == "api" or any(run.facts.example_ids for run in runs)
     if is_trained and has_examples:
         return ModelUse(name, "few-shot")
     is_zero_shot = not is_trained and any(_is_zero_shot(run, kind) for run in runs)
@@ -121,9 +121,9 @@ def use_of(submission: Submission, is_trained: bool) -> ModelUse | None:
 
 def _is_zero_shot(run: Run, kind: str) -> bool:
     """A threshold saw labelled pairs, even if it came with a saved model."""
-    details = run.details or {}
-    has_verdict = kind in ("api", "prompted", "nli", "untrained") and "threshold" not in details
-    return run.decision is None and bool(has_verdict or details.get("zero_shot"))
+    facts = run.facts
+    has_verdict = kind in ("api", "prompted", "nli", "untrained") and facts.threshold is None
+    return run.decision is None and (has_verdict or facts.zero_shot)
 
 
 def _with_transfer_marked(rows: Sequence[Row]) -> list[Row]:

@@ -3,7 +3,7 @@
 import logging
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -147,7 +147,7 @@ def _only_view(suite: Suite, submission: Submission, split: str) -> Suite:
     """The one that the submission's own training makes, where the suite leaves that open."""
     if suite.training != "elsewhere":
         return suite
-    views = views_of(replace(suite, train_on=()), runs_by_cell(submission.runs), split)
+    views = views_of(suite.replace(train_on=()), runs_by_cell(submission.runs), split)
     if len(views) > 1:
         trainings = ", ".join(trained_on(view.train_on) for view in views)
         raise HarnessError(

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites
+from harness.records import Figure, Interval
 from harness.results.scores import rounded, rounded_interval
 from harness.results.tallies import has_hidden_labels, tally
 from harness.scoring.bootstrap import Tally, has_width
@@ -35,8 +36,8 @@ class Matrix:
     # By row and task. None where the suite has no such cell, or it was not run.
     cells: list[list[float | None]]
     # The means leave the combined row out, and are None while any of their cells is missing.
-    score: float | None
-    interval: list[float] | None
+    score: Figure | None
+    interval: Interval | None
     on_diagonal: float | None
     off_diagonal: float | None
     partial: bool

@@ -1,8 +1,8 @@
 """What a threshold that was chosen for a target, on validation, then gave on the tested split."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypedDict
+
+from typing_extensions import TypedDict
 
 from harness.data.catalogue import Catalogue
 from harness.results.tallies import has_hidden_labels, tally
@@ -85,6 +85,6 @@ def with_operating_points(submission: Submission, catalogue: Catalogue) -> Submi
         if run.decision and not has_hidden_labels([run], catalogue):
             point = operating_point([run], tally([run], catalogue))
             if point:
-                run = replace(run, details={**(run.details or {}), "operating_point": point})
+                run = run.noting(operating_point=point)
         runs.append(run)
-    return submission if runs == list(submission.runs) else replace(submission, runs=runs)
+    return submission if runs == list(submission.runs) else submission.replace(runs=runs)

@@ -4,8 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
+from typing import Annotated
+
+from pydantic import AfterValidator, StrictFloat
 
 from harness.data.catalogue import Catalogue
+from harness.records import Figure, Interval, as_whole
 from harness.results.operating_point import OperatingPoint, operating_point
 from harness.results.tallies import has_hidden_labels, tally
 from harness.scoring.bootstrap import Tally, has_width, interval, is_reliable
@@ -28,13 +32,13 @@ class Result:
     train_on: list[str]
     n: int
     main_metric: str
-    score: float
-    interval: list[float]
+    score: Figure
+    interval: Interval
     interval_reliable: bool
     groups: int
     # A stored result lacks the metrics that were added after it was scored.
-    metrics: dict[str, float]
-    confusion: dict[str, float]
+    metrics: dict[str, StrictFloat]
+    confusion: dict[str, Annotated[StrictFloat, AfterValidator(as_whole)]]
     seeds: list[int]
     seed_scores: list[float]
     # The standard deviation between seeds, where there are several.

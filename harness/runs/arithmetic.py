@@ -6,9 +6,10 @@ run is stored apart, and is never answered by one that was made otherwise.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
+from harness.config import Precision
 from harness.models.registry import ModelSpec
-from harness.options.model import PRECISIONS
 
 
 def uses_device(model: ModelSpec) -> bool:
@@ -31,7 +32,7 @@ class Arithmetic:
     @classmethod
     def every(cls) -> Iterator["Arithmetic"]:
         for fast_path in (True, False):
-            for precision in PRECISIONS:
+            for precision in get_args(Precision):
                 yield cls(precision, fast_path)
 
     def is_met_by(self, made: "Arithmetic") -> bool:

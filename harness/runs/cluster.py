@@ -8,9 +8,9 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from typing import Any
 
+from harness.config import ClusterOptions
 from harness.errors import HarnessError, first_line
 from harness.models.registry import ModelSpec
-from harness.options.cluster import ClusterOptions
 from harness.runs.arithmetic import uses_device
 from harness.runs.execute import Work
 from harness.runs.saving import saving_model

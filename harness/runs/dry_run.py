@@ -11,7 +11,7 @@ from harness.models.hub.checkpoint import weights_are_cached
 from harness.models.registry import ModelSpec
 from harness.runs.plan import Experiment, Plan, plan
 from harness.runs.store import Store
-from harness.runs.training import Scope, load_target, load_training, validation_tasks
+from harness.runs.training import load_target, load_training, validation_tasks
 
 
 @dataclass(frozen=True)
@@ -32,24 +32,20 @@ class DryRun:
     downloads: dict[str, str]
 
 
-def dry_run(
-    evaluations: Sequence[tuple[ModelSpec, Scope]],
-    experiment: Experiment,
-    catalogue: Catalogue,
-    force: bool = False,
-) -> DryRun:
+def dry_run(experiments: Sequence[Experiment], catalogue: Catalogue) -> DryRun:
     trainings = []
     downloads: dict[str, str] = {}
-    for model, scope in evaluations:
-        for one in plan(model, experiment, catalogue):
-            absent = _absent_data(one, scope.split, catalogue)
-            state = "needs a download" if absent else _state(one, scope, catalogue, force)
+    for experiment in experiments:
+        model = experiment.model
+        for one in plan(experiment, catalogue):
+            absent = _absent_data(one, experiment.config.split, catalogue)
+            state = "needs a download" if absent else _state(one, experiment, catalogue)
             downloads |= absent
             if state != "cached" and _needs_weights(model):
                 downloads[model.id] = f"https://huggingface.co/{model.id}"
             trainings.append(
                 PlannedTraining(
-                    model.name, one.train_on, one.test_on, one.seed, state, scope.train_size
+                    model.name, one.train_on, one.test_on, one.seed, state, experiment.train_size
                 )
             )
     return DryRun(trainings, downloads)
@@ -67,15 +63,16 @@ def _absent_data(one: Plan, test_split: str, catalogue: Catalogue) -> dict[str, 
         for file in catalogue.pinned_files(task, [split]):
             if not is_present(file, catalogue.locations):
                 absent[file.path] = file.url
-        dataset = catalogue.task(task).hub.get("dataset")
-        if dataset and not Path(dataset).exists():
-            absent[dataset] = "the Hub, unless datasets has it cached"
+        hub = catalogue.task(task).hub
+        if hub and not Path(hub.dataset).exists():
+            absent[hub.dataset] = "the Hub, unless datasets has it cached"
     return absent
 
 
-def _state(one: Plan, scope: Scope, catalogue: Catalogue, force: bool) -> str:
-    targets = [load_target(task, scope, catalogue) for task in one.test_on]
-    training = load_training(one, targets, scope, catalogue)
+def _state(one: Plan, experiment: Experiment, catalogue: Catalogue) -> str:
+    force = experiment.config.force
+    targets = [load_target(task, experiment.config, catalogue) for task in one.test_on]
+    training = load_training(one, targets, experiment, catalogue)
     store = Store.find(training, catalogue.locations, force)
     if force or not any(store.folder.glob("*.json")):
         return "to run"

@@ -1,7 +1,7 @@
 """From several submissions to one. Nothing is fitted on any split but validation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from harness.scoring.pair_scores import rounded_scores
 from harness.submission.format import Run, Submission, Validation
 from harness.submission.pair_scores import validation_split
 from harness.submission.search import joined_searches
+from harness.submission.validation import described
 from harness.submission.warnings import Kind, RunWarning, stored_warnings, with_warnings
 
 # An entry's name can have 120 characters, and a target or a calibration adds to it.
@@ -52,7 +53,7 @@ def combined(
         runs.append(_combined_run(line_up, members, method, catalogue))
         for kind, message in _inherited_warnings(line_up, members).items():
             warnings.append(RunWarning.of(runs[-1], number, kind, message))
-    return with_warnings(replace(_described(members, method), runs=runs), warnings)
+    return with_warnings(_described(members, method).replace(runs=runs), warnings)
 
 
 def _described(members: Sequence[Member], method: str) -> Submission:
@@ -68,8 +69,8 @@ def _described(members: Sequence[Member], method: str) -> Submission:
     extra_data: list[str] = []
     for submission in submissions:
         extra_data += submission.extra_training_data or []
-    return Submission(
-        name,
+    return described(
+        name=name,
         model=model,
         extra_training_data=list(dict.fromkeys(extra_data)) or None,
         search=joined_searches(submissions),
@@ -110,7 +111,7 @@ def _combined_run(
             "threshold": fit.threshold,
         },
         ids=first.ids,
-        validation=replace(records[0], **vars(on_validation)) if on_validation else None,
+        validation=records[0].replace(**vars(on_validation)) if on_validation else None,
         **vars(answers),
     )
 
@@ -186,7 +187,7 @@ def _without_test_pairs(record: Validation, run: Run, catalogue: Catalogue) -> V
     kept: dict[str, Any] = {
         name: values and [values[place] for place in places] for name, values in by_pair.items()
     }
-    return replace(record, **kept)
+    return record.replace(**kept)
 
 
 def _pairs_of(record: Validation) -> object:

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 
+from harness.config import ClusterOptions
 from harness.data.catalogue import Catalogue
-from harness.data.suite import Suite
 from harness.errors import HarnessError, first_line
 from harness.files import digest, require_writable_file
 from harness.models.registry import ModelSpec
-from harness.options.cluster import ClusterOptions
-from harness.options.entry import EntryOptions
 from harness.results.evaluation import Evaluation, Swap, results_path, scored
 from harness.runs.cluster import run_on_cluster
 from harness.runs.execute import Work, execute, finished_runs
@@ -21,34 +19,21 @@ from harness.runs.plan import Experiment, Plan, plan
 from harness.runs.saving import files_at_stake, model_folders, needs_saving
 from harness.runs.store import Store
 from harness.runs.train_pairs import report_shared_pairs
-from harness.runs.training import Scope, load_target, load_training
+from harness.runs.training import load_target, load_training
 from harness.submission.cells import runs_by_cell
-from harness.submission.format import Run, Submission, Trial
-from harness.submission.validation import require_sound_description
+from harness.submission.format import Run, Submission
+from harness.submission.validation import described
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Destination:
-    """Where one model's results go, and under what name."""
-
-    entry: EntryOptions = field(default_factory=EntryOptions)
-    # By default, a file in ./results/.
-    output: Path | None = None
-    save_model: Path | None = None
-    # The trials that chose the recipe.
-    search: Sequence[Trial] | None = None
 
 
 @dataclass
 class Prepared:
     """One model's evaluation, with its data loaded and nothing trained yet."""
 
+    experiment: Experiment
     # Still without runs.
     submission: Submission
-    suite: Suite | None
-    scope: Scope
     seeds: set[int]
     path: Path | None = None
     work: list[Work] = field(default_factory=list)
@@ -64,44 +49,26 @@ class Prepared:
 
 
 def prepare(
-    model: ModelSpec,
-    experiment: Experiment,
-    scope: Scope,
-    destination: Destination,
-    catalogue: Catalogue,
-    force: bool = False,
+    experiment: Experiment, catalogue: Catalogue, plans: Sequence[Plan] | None = None
 ) -> Prepared:
     """Everything that can be refused is refused here, before any training starts."""
-    plans = plan(model, experiment, catalogue)
-    if scope.train_size:
-        plans = [replace(one, label=f"train size {scope.train_size}") for one in plans]
-    return prepare_plans(plans, experiment.suite, scope, destination, catalogue, force)
-
-
-def prepare_plans(
-    plans: Sequence[Plan],
-    suite: Suite | None,
-    scope: Scope,
-    destination: Destination,
-    catalogue: Catalogue,
-    force: bool,
-) -> Prepared:
-    model, seeds = plans[0].model, {one.seed for one in plans}
-    prepared = Prepared(described(model, scope, destination), suite, scope, seeds)
-    folders = model_folders(plans, destination.save_model)
+    plans, force = plans or plan(experiment, catalogue), experiment.config.force
+    model, suite = plans[0].model, experiment.suite
+    prepared = Prepared(experiment, description(model, experiment), {one.seed for one in plans})
+    folders = model_folders(plans, experiment.save_model)
     for one, folder in zip(plans, folders, strict=True):
         if folder:
             prepared.saved_files += [folder, *files_at_stake(folder)]
         targets = []
         for task in one.test_on:
             try:
-                targets.append(load_target(task, scope, catalogue))
+                targets.append(load_target(task, experiment.config, catalogue))
             except HarnessError as error:
                 prepared.failures[f"{model.name} tested on {task}"] = error
         if not targets:
             continue
         try:
-            training = load_training(one, targets, scope, catalogue)
+            training = load_training(one, targets, experiment, catalogue)
             store = Store.find(training, catalogue.locations, force)
         except HarnessError as error:
             prepared.failures[one.title] = error
@@ -113,7 +80,7 @@ def prepare_plans(
     if prepared.work:
         subject = suite.name if suite else plans[0].test_on[0]
         default_path = results_path(model.name, subject, _digest_of(prepared))
-        prepared.path = destination.output or default_path
+        prepared.path = experiment.output or default_path
         require_writable_file(prepared.path)
         if prepared.failures:
             log.warning("Some cells can't be run: %s", "; ".join(prepared.failures))
@@ -131,7 +98,7 @@ def carry_out(
     for prepared in models:
         owners |= dict.fromkeys(prepared.work, prepared)
     # One command's models share their extra data, and a model that doesn't read it has none.
-    extra_data = max((prepared.scope.extra_train for prepared in models), key=len)
+    extra_data = max((prepared.experiment.extra_data for prepared in models), key=len)
     report_shared_pairs([work.store.training for work in owners], extra_data)
     for work, error in _run(list(owners), cluster):
         owners[work].failures[work.plan.title] = error
@@ -144,17 +111,15 @@ def carry_out(
     return evaluations
 
 
-def described(model: ModelSpec, scope: Scope, destination: Destination) -> Submission:
+def description(model: ModelSpec, experiment: Experiment) -> Submission:
     """The submission, still without runs."""
     facts = {"kind": model.family.kind, "id": model.id, "revision": model.revision}
     known_facts = {name: value for name, value in facts.items() if value}
-    seen = [extra.declaration for extra in scope.extra_train]
+    seen = [extra.declaration for extra in experiment.extra_data]
     if model.saw_pairs:
         seen.insert(0, f"The pairs that the makers of {model.id} trained it on")
-    submission = Submission(model.name, model=known_facts, search=destination.search)
-    submission = replace(submission, **destination.entry.also_declaring(seen).changed())
-    require_sound_description(submission)
-    return submission
+    entry = {"name": model.name, **experiment.entry.also_declaring(seen).changed()}
+    return described(model=known_facts, search=experiment.search, **entry)
 
 
 def _digest_of(prepared: Prepared) -> str:
@@ -197,11 +162,13 @@ def _finish(prepared: Prepared, catalogue: Catalogue) -> Evaluation:
     for cell, error in prepared.failures.items():
         reason = str(error) if isinstance(error, HarnessError) else repr(error)
         failures.append(f"{cell}: {reason}")
-    evaluation = scored(submission, catalogue, None, prepared.suite, prepared.scope.split)
+    evaluation = scored(
+        submission, catalogue, None, prepared.experiment.suite, prepared.experiment.config.split
+    )
     path = prepared.path if runs else None
     if path:
         evaluation.submission.write(path)
-    swaps = _swaps(runs) if prepared.scope.swap_check else []
+    swaps = _swaps(runs) if prepared.experiment.config.swap_check else []
     return replace(evaluation, path=path, failures=failures, swaps=swaps)
 
 
@@ -213,11 +180,12 @@ def _runs_with_every_seed(prepared: Prepared) -> list[Run]:
             runs += finished_runs(work)
         except HarnessError as error:  # Such as a target precision that is out of reach.
             prepared.failures[work.plan.title] = error
-    # Whoever repeats the runs needs these. A suite's metric and recipe shaped them.
-    shaped_by: dict[str, object] = {"suite": prepared.suite.name} if prepared.suite else {}
-    if extra_data := prepared.scope.extra_train:
-        shaped_by["extra_train"] = [extra.declaration for extra in extra_data]
-    runs = [replace(run, details={**(run.details or {}), **shaped_by}) for run in runs]
+    experiment = prepared.experiment
+    notes: dict[str, object] = {"suite": experiment.suite.name} if experiment.suite else {}
+    if experiment.extra_data:
+        notes["extra_train"] = [extra.declaration for extra in experiment.extra_data]
+    runs = [run.noting(**notes).replace(config=experiment.recorded_config) for run in runs]
+
     seeds: dict[tuple[str, ...], set[int]] = {}
     for run in runs:
         seeds.setdefault((run.task, *run.train_on), set()).add(run.seed)
@@ -226,11 +194,10 @@ def _runs_with_every_seed(prepared: Prepared) -> list[Run]:
 
 def _with_runs(submission: Submission, runs: Sequence[Run]) -> Submission:
     """And with the model's size, which is known only once it has been loaded."""
-    model = dict(submission.model or {})
-    for run in runs:
-        if run.details and run.details.get("parameters"):
-            model.setdefault("parameters", run.details["parameters"])
-    return replace(submission, model=model, runs=runs)
+    sizes = [{"parameters": run.facts.parameters} for run in runs if run.facts.parameters]
+    return submission.replace(
+        model={**(submission.model or {}), **(sizes[0] if sizes else {})}, runs=runs
+    )
 
 
 def _swaps(runs: Sequence[Run]) -> list[Swap]:

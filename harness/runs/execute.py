@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from operator import ne
 from pathlib import Path
 from statistics import fmean
@@ -191,12 +191,11 @@ def _decided(run: Run, decision: Decision, swapped_scores: Sequence[float] | Non
     decided = with_decision(run, decision)
     if swapped_scores is None or decision.threshold is None:
         return decided
-    if run.probabilities is None:
-        swapped = decision.applied_to(replace(run, scores=swapped_scores))
-    else:
-        swapped = decision.applied_to(replace(run, probabilities=swapped_scores))
-    changed = round(fmean(map(ne, swapped.predictions or [], decided.predictions or [])), 6)
-    return replace(decided, details={**(decided.details or {}), "changed_by_swap": changed})
+    field = "scores" if run.probabilities is None else "probabilities"
+    swapped = decision.changes_to(run.replace(**{field: swapped_scores}))["predictions"]
+    return decided.noting(
+        changed_by_swap=round(fmean(map(ne, swapped, decided.predictions or [])), 6)
+    )
 
 
 def _validation_record(validation: ValidationSet | None, work: Work) -> Validation | None:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from harness.config import Config
 from harness.data.catalogue import Catalogue
 from harness.data.split import Pair
 from harness.errors import HarnessError
 from harness.models.protocol import Model, Predictions
-from harness.models.registry import ModelSpec
 from harness.runs.answers import predict, probe_for_scores
 from harness.runs.execute import Work, fit, predict_waiting
 from harness.runs.plan import DEFAULT_TASK, Experiment, Plan, plan
 from harness.runs.store import Store
-from harness.runs.training import Scope, load_training
+from harness.runs.training import load_training
 from harness.scoring.decisions import Decision
 
 log = logging.getLogger(__name__)
@@ -23,13 +23,12 @@ log = logging.getLogger(__name__)
 _BANGLA = regex.compile(r"\p{Bengali}")
 
 
-def labelling_plan(
-    model: ModelSpec, experiment: Experiment, sample: Sequence[Pair], catalogue: Catalogue
-) -> Plan:
+def labelling_plan(experiment: Experiment, sample: Sequence[Pair], catalogue: Catalogue) -> Plan:
     """The default task is in Bangla, so it serves only where most of `sample` is."""
-    if model.family.has_verdict and not model.shots and not experiment.train_on:
+    model, tasks = experiment.model, experiment.config.train_on
+    if model.family.has_verdict and not model.shots and not tasks:
         model = model.without_threshold()
-    tasks, needs_data = experiment.train_on, model.family.learns_from or model.decide.is_asked
+    needs_data = model.family.learns_from or model.decide.is_asked
     is_bangla = 2 * sum(bool(_BANGLA.search("".join(pair))) for pair in sample) > len(sample)
     if needs_data and not tasks:
         if not is_bangla:
@@ -43,7 +42,7 @@ def labelling_plan(
     if len(tasks) > 1 and not model.family.learns_from:
         raise HarnessError(f"Give one --train-on, for {model.decide.flags} to be fitted on.")
     # A task with several samples has a plan for each, and any one of them will do.
-    first = plan(model, replace(experiment, tasks=tasks[:1]), catalogue)[0]
+    first = plan(Experiment(model, experiment.config.replace(task=tasks[:1])), catalogue)[0]
     if model.prompt and not tasks and not is_bangla:
         first = replace(first, model=replace(first.model, prompt=model.prompt.in_language("")))
     return replace(first, test_on=first.test_on[:1])
@@ -60,7 +59,7 @@ class Labeller:
     @classmethod
     def fitted(cls, plan: Plan, threshold: float | None, catalogue: Catalogue) -> "Labeller":
         """A model that learns is trained as `evaluate` would, and shares its stored work."""
-        training = load_training(plan, [], Scope(), catalogue)
+        training = load_training(plan, [], Experiment(plan.model, Config()), catalogue)
         work = Work(Store.find(training, catalogue.locations))
         with work.store.exclusive_unless_read_only():
             model = fit(work.store, is_streaming=True)
@@ -69,7 +68,9 @@ class Labeller:
         decision = work.decision_for(plan.test_on[0])
         if threshold is not None:
             calibration = decision.calibration if decision else None
-            return cls(model, plan, Decision(calibration, threshold), "--threshold")
+            return cls(
+                model, plan, Decision(calibration=calibration, threshold=threshold), "--threshold"
+            )
         if decision and decision.threshold is not None and plan.model.decide.is_asked:
             log.info("Validation puts the threshold at %s.", decision.threshold)
         return cls(model, plan, decision, decision.options.flags if decision else "")
@@ -80,7 +81,7 @@ class Labeller:
         probe_for_scores(self.model, self.plan, pairs[0], self.flags)
         predictions = predict(self.model, self.plan, pairs)
         scored = self.plan.model.with_scores(predictions, self.flags)
-        decided = self.decision.applied_to(scored, labels_field="labels")
+        decided = replace(scored, **self.decision.changes_to(scored, labels_field="labels"))
         threshold = self.decision.threshold or 0
         if decided.probabilities is not None and not 0 <= threshold <= 1:
             raise HarnessError(

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def as_members(submissions: Sequence[Submission], catalogue: Catalogue) -> list[
         runs = [_in_id_order(run, catalogue) for run in submission.runs]
         if any(member.submission.runs == runs for member in members):
             raise HarnessError(f"{submission.name} is given twice. Give each member once.")
-        members.append(Member(name, replace(submission, runs=runs)))
+        members.append(Member(name, submission.replace(runs=runs)))
     return members
 
 
@@ -88,8 +88,7 @@ def _in_id_order(run: Run, catalogue: Catalogue) -> Run:
     _, predicted = gold_and_predicted(run, catalogue)
     order = np.argsort(run.ids).tolist() if run.ids else range(len(predicted))
     is_whole = len(predicted) == len(catalogue.split(run.task, run.split))
-    return replace(
-        run,
+    return run.replace(
         ids=None if is_whole else sorted(run.ids or []),
         predictions=predicted.tolist(),
         upstream=None,
@@ -104,9 +103,8 @@ def _taken(values: Sequence[float] | None, positions: Sequence[int]) -> list[flo
 
 def _as_validation(run: Run) -> Validation:
     assert run.fingerprint and run.predictions
-    return Validation(
-        [run.task], run.fingerprint, run.predictions, run.ids, run.probabilities, run.scores
-    )
+    lists = run.model_dump(include={"predictions", "ids", "probabilities", "scores"})
+    return Validation(tasks=[run.task], fingerprint=run.fingerprint, **lists)
 
 
 def _validation_runs(run: Run, catalogue: Catalogue) -> Iterator[Run]:

@@ -1,18 +1,23 @@
 """Which trainings an evaluation needs. Planning reads no data."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from harness.config import Config, EntryOptions
 from harness.data.catalogue import Catalogue
-from harness.data.suite import Suite, follows_written_recipe
+from harness.data.suite import Suite, follows_written_recipe, resolve_suite
 from harness.data.task import Task
 from harness.errors import HarnessError, UsageError
 from harness.models.llm.prompt import Prompt
 from harness.models.registry import ModelSpec
-from harness.recipe import Recipe, RecipeChanges
+from harness.options import Reference, References, several
+from harness.recipe import Recipe
+from harness.runs.extra_data import ExtraData
 from harness.scoring.metrics import to_maximise
+from harness.submission.format import Trial
 
 log = logging.getLogger(__name__)
 
@@ -21,20 +26,51 @@ DEFAULT_TASK = "bnpc"
 
 @dataclass(frozen=True)
 class Experiment:
-    """What to train on and to test on, with which recipe and seeds."""
+    """One model's evaluation: what was asked for, and where its results go."""
 
-    tasks: Sequence[str | Path] = ()
-    # By default each task is trained on by itself.
-    train_on: Sequence[str | Path] = ()
-    # As `resolve_suite` gives it for `train_on`.
+    model: ModelSpec
+    config: Config
+    # The config's suite, as `resolve_suite` gives it, and its `extra_train`.
     suite: Suite | None = None
-    seeds: Sequence[int] = (0,)
-    recipe: RecipeChanges = field(default_factory=dict)
+    extra_data: Sequence[ExtraData] = ()
+    entry: EntryOptions = field(default_factory=EntryOptions)
+    # By default, a file in ./results/.
+    output: Path | None = None
+    save_model: Path | None = None
+    # The trials that chose the recipe.
+    search: Sequence[Trial] | None = None
 
-    def __post_init__(self) -> None:
-        if self.suite and (self.tasks or (self.train_on and self.suite.transfer)):
-            flags = "--task and --train-on" if self.suite.transfer else "--task"
-            raise HarnessError(f"A suite names its own tasks. Leave out {flags}.")
+    @property
+    def train_size(self) -> int | None:
+        """A learning curve is an experiment for each size."""
+        return self.config.train_size[0] if self.config.train_size else None
+
+    @property
+    def recorded_config(self) -> Config | None:
+        """No command can name an object of the user's own."""
+        if self.model.instance:
+            return None
+        revision = self.model.revision if self.model.is_on_hub else None
+        return self.config.replace(model=self.model.id, revision=revision).for_publishing()
+
+
+def configure(
+    options: Mapping[str, Any],
+    catalogue: Catalogue,
+    task: References = None,
+    train_on: References = None,
+    suite: Reference | None = None,
+) -> tuple[Config, Suite | None]:
+    """From a function's arguments. The catalogue then knows the tasks by the config's names."""
+    tested, trained = (
+        [catalogue.resolve(one).name for one in several(given)] for given in (task, train_on)
+    )
+    found = resolve_suite(suite, catalogue, trained) if suite else None
+    if found and (tested or (trained and found.transfer)):
+        flags = "--task and --train-on" if found.transfer else "--task"
+        raise HarnessError(f"A suite names its own tasks. Leave out {flags}.")
+    named = {"task": tested, "train_on": trained, "suite": found and found.name}
+    return Config.of({**options, **named}), found
 
 
 @dataclass(frozen=True)
@@ -68,15 +104,17 @@ class _Row:
     test_on: Sequence[Task]
 
 
-def plan(model: ModelSpec, experiment: Experiment, catalogue: Catalogue) -> list[Plan]:
-    rows = _rows(experiment, catalogue)
-    if len(experiment.seeds) > 1 and not model.family.seeded:
+def plan(experiment: Experiment, catalogue: Catalogue) -> list[Plan]:
+    model, rows = experiment.model, _rows(experiment, catalogue)
+    if experiment.config.seeds > 1 and not model.family.seeded:
         log.info("%s has no randomness, so one seed is run.", model.name)
-        experiment = replace(experiment, seeds=experiment.seeds[:1])
+        experiment = replace(experiment, config=experiment.config.replace(seeds=1))
     learning = [row for row in rows if _learns_in(row, model, experiment)]
     others = [row for row in rows if row not in learning]
     plans = _plans_with_training(model, learning, experiment)
     plans += _plans_without_training(model.without_threshold(), others, experiment)
+    if experiment.train_size:
+        plans = [replace(one, label=f"train size {experiment.train_size}") for one in plans]
     if model.options.recipe == "paper" or (experiment.suite and experiment.suite.paper):
         plans = [replace(one, as_published=True) for one in plans]
     return _with_prompt_languages(plans, catalogue)
@@ -86,7 +124,7 @@ def _learns_in(row: _Row, model: ModelSpec, experiment: Experiment) -> bool:
     """A model that has a verdict of its own gives that, where no pairs can set its threshold."""
     if model.family.learns_from != ("validation",) or not model.family.has_verdict:
         return bool(model.family.learns_from)
-    if experiment.train_on:
+    if experiment.config.train_on:
         return True
     return bool(row.train_on) and all("validation" in task.splits for task in row.train_on)
 
@@ -122,7 +160,7 @@ def _plans_with_training(
         # A suite that only tests has no say in how a model is chosen.
         chooser = suite if suite and suite.training != "elsewhere" else row.train_on[0]
         metric = to_maximise(chooser.metric)
-        for seed in experiment.seeds:
+        for seed in experiment.config.each_seed:
             for samples in _training_samples(row.train_on):
                 plans.append(Plan(model, samples, _sample_names(row.test_on), recipe, metric, seed))
     return plans
@@ -139,22 +177,22 @@ def _plans_without_training(
             if task not in tasks:
                 tasks.append(task)
     plans = []
-    for seed in experiment.seeds:
+    for seed in experiment.config.each_seed:
         for recipe, tasks in tasks_by_recipe.items():
             plans.append(Plan(model, [], _sample_names(tasks), recipe, metric="", seed=seed))
     return plans
 
 
 def _rows(experiment: Experiment, catalogue: Catalogue) -> list[_Row]:
-    def resolve(references: Sequence[str | Path]) -> list[Task]:
+    def resolve(references: Sequence[str]) -> list[Task]:
         tasks = [catalogue.resolve(reference) for reference in references]
         return list({task.name: task for task in tasks}.values())
 
     if experiment.suite:
         return [_Row(resolve(train), resolve(test)) for train, test in experiment.suite.rows]
-    test_on = resolve(experiment.tasks or [DEFAULT_TASK])
-    if experiment.train_on:
-        return [_Row(resolve(experiment.train_on), test_on)]
+    test_on = resolve(experiment.config.task or [DEFAULT_TASK])
+    if experiment.config.train_on:
+        return [_Row(resolve(experiment.config.train_on), test_on)]
     return [_Row(resolve([task.subset_of or task.name]), [task]) for task in test_on]
 
 
@@ -179,17 +217,17 @@ def _reads_whole_recipe(model: ModelSpec) -> bool:
 
 def _recipe(task: Task, model: ModelSpec, experiment: Experiment) -> Recipe:
     """The task's, changed by the suite, then by how a saved model was trained, then by the user."""
-    recipe = replace(task.recipe, normalize=task.recipe.normalize and model.family.normalizes)
+    recipe = task.recipe.replace(normalize=task.recipe.normalize and model.family.normalizes)
     if experiment.suite:
-        recipe = recipe.with_changes(experiment.suite.recipe)
+        recipe = recipe.with_changes(experiment.suite.recipe.given())
     default = "paper" if follows_written_recipe(task, experiment.suite) else "standard"
     if model.family.is_fine_tuned and (model.options.recipe or default) == "standard":
         recipe = recipe.as_standard()
     if not _reads_whole_recipe(model):
         # Only a model that was trained so is asked both ways round.
-        recipe = replace(recipe, both_orders=False)
+        recipe = recipe.replace(both_orders=False)
     if not model.family.is_fine_tuned:
-        recipe = replace(recipe, **model.preprocessing)
-    recipe = recipe.with_changes(experiment.recipe)
+        recipe = recipe.replace(**model.preprocessing)
+    recipe = recipe.with_changes(experiment.config.recipe_changes)
     # What a model never reads must not make its stored predictions look different.
     return recipe if _reads_whole_recipe(model) else Recipe(**recipe.preprocessing)

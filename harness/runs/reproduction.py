@@ -6,21 +6,17 @@ from dataclasses import dataclass, replace
 
 from harness.boards.entries import Board
 from harness.boards.reported import Reported, reported_on
+from harness.config import ClusterOptions, Config, ModelOptions
 from harness.data.catalogue import Catalogue
-from harness.data.suite import resolve_suite
-from harness.errors import HarnessError, UsageError, quoted, suggest
+from harness.errors import HarnessError, quoted, suggest
 from harness.files import slug
 from harness.locations import bundled
 from harness.models.registry import resolve_model
-from harness.options.cluster import ClusterOptions
-from harness.options.declaring import leave_out, no_effect
-from harness.options.model import ModelOptions
-from harness.options.run import RunOptions
+from harness.options import refuse_unread
 from harness.results.scores import Result, score_runs
-from harness.runs.evaluation import Destination, carry_out, prepare
-from harness.runs.plan import Experiment
-from harness.runs.training import Scope
-from harness.runs.unread import needs_a_model
+from harness.runs.evaluation import carry_out, prepare
+from harness.runs.plan import Experiment, configure
+from harness.runs.unread import as_read_by, needs_a_model
 from harness.submission.format import Run
 
 log = logging.getLogger(__name__)
@@ -70,20 +66,16 @@ def _names(row: Reported) -> set[str]:
 
 
 def reproduce(
-    rows: Sequence[Reported],
-    options: ModelOptions,
-    runs: RunOptions,
-    cluster: ClusterOptions,
-    catalogue: Catalogue,
+    rows: Sequence[Reported], asked: Config, cluster: ClusterOptions, catalogue: Catalogue
 ) -> Iterator[Reproduced]:
-    _refuse_unread(rows, options)
+    _refuse_unread(rows, asked.model_options)
     # A model has a row for each cell of a suite, and one evaluation fills them all.
     by_name: dict[str, list[Reported]] = {}
     for row in rows:
         by_name.setdefault(row.name, []).append(row)
     for cells in by_name.values():
         try:
-            results, note = _run(cells[0], options, runs, cluster, catalogue)
+            results, note = _run(cells[0], asked, cluster, catalogue)
         except HarnessError as error:
             results, note = [], str(error)
             log.warning("%s was not run. %s", cells[0].name, note)
@@ -102,28 +94,24 @@ def _refuse_unread(rows: Sequence[Reported], options: ModelOptions) -> None:
         elif "E" in model.partition(":")[2].split("+"):
             read.add("vectors")
     asked = [name for name, value in options.changed().items() if needs_a_model(name, value)]
-    if unread := [name for name in asked if name not in read]:
-        raise UsageError(f"{no_effect(unread, 'on these rows')} {leave_out(unread)}.")
+    refuse_unread([name for name in asked if name not in read], "on these rows")
 
 
 def _run(
     row: Reported,
-    options: ModelOptions,
-    runs: RunOptions,
+    asked: Config,
     cluster: ClusterOptions,
     catalogue: Catalogue,
 ) -> tuple[Sequence[Result], str]:
     """The results, and a note on them."""
-    if row.upstream and not options.api_base:
+    if row.upstream and not asked.api_base:
         # Nobody's money is spent unless they name an endpoint.
-        run = Run(row.task, "test", row.train_on, 0, upstream=row.upstream)
+        run = Run(task=row.task, split="test", train_on=row.train_on, seed=0, upstream=row.upstream)
         return score_runs([run], catalogue), "Recomputed from the authors' file."
-    if row.suite:
-        experiment = Experiment(suite=resolve_suite(row.suite, catalogue), seeds=runs.each_seed)
-    else:
-        experiment = Experiment(tasks=[row.task], seeds=runs.each_seed)
-    spec = resolve_model(row.model or "", replace(options, mode=row.mode, recipe="paper"))
-    prepared = prepare(spec, experiment, Scope(limit=runs.limit), Destination(), catalogue)
+    options = asked.given() | {"mode": row.mode, "recipe": "paper"}
+    asked, suite = configure(options, catalogue, None if row.suite else row.task, suite=row.suite)
+    spec = resolve_model(row.model or "", asked.model_options)
+    prepared = prepare(Experiment(spec, as_read_by(spec, asked, suite), suite), catalogue)
     (evaluation,) = carry_out([prepared], cluster, catalogue)
     return evaluation.results, evaluation.failures[0] if evaluation.failures else ""
 

@@ -4,8 +4,8 @@ import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from harness.errors import HarnessError, first_line
 from harness.files import slug
@@ -155,18 +155,18 @@ def _record_of(model: Model, store: Store, decision: Decision | None) -> SavedRe
     return SavedRecord(
         training=store.folder.name,
         preprocessing=plan.recipe.preprocessing,
-        model="" if spec.is_checkpoint else name,
+        model=None if spec.is_checkpoint else name,
         revision=revision if spec.is_checkpoint or spec.saved.model else spec.revision,
         method=spec.family.method,
         options=_options_to_keep(spec),
-        prompt=asdict(spec.prompt) if spec.prompt else None,
+        prompt=spec.prompt,
         decision=decision,
         learnt=model.learnt() if isinstance(model, FittedModel) else None,
     )
 
 
-def _options_to_keep(spec: ModelSpec) -> dict[str, object]:
-    options: dict[str, object] = {}
+def _options_to_keep(spec: ModelSpec) -> Any:
+    options = {}
     for name in ("label_map", "vectors", "api_base", "max_tokens"):
         value = getattr(spec.options, name)
         if value and name in spec.family.options:

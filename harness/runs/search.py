@@ -8,21 +8,17 @@ from itertools import count
 from statistics import fmean
 from typing import Any
 
+from harness.config import MAX_TRIALS, ClusterOptions, DecisionOptions
 from harness.data.catalogue import Catalogue
 from harness.data.sampling import shuffle_key
 from harness.data.task import without_sample
 from harness.errors import UsageError
-from harness.models.registry import ModelSpec
-from harness.options.cluster import ClusterOptions
-from harness.options.decision import DecisionOptions
-from harness.options.search import MAX_TRIALS
-from harness.recipe import RecipeChanges
+from harness.recipe import RecipeChanges, RecipeOptions
 from harness.results.evaluation import Evaluation
 from harness.results.scores import rounded
 from harness.results.tallies import tally
-from harness.runs.evaluation import Destination, Prepared, carry_out, prepare_plans
+from harness.runs.evaluation import Prepared, carry_out, prepare
 from harness.runs.plan import Experiment, Plan, plan
-from harness.runs.training import Scope
 from harness.scoring.metrics import to_maximise
 from harness.submission.cells import runs_by_cell
 from harness.submission.format import Trial
@@ -38,7 +34,12 @@ Grid = Mapping[str, Sequence[Any]]
 
 def recipes_to_try(grid: Grid, trials: int | None, seed: int) -> list[RecipeChanges]:
     """In the grid's order: by each field's name, and then from its smallest value up."""
-    axes = {name: sorted(set(grid[name])) for name in sorted(grid) if grid[name]}
+    from sklearn.model_selection import ParameterGrid
+
+    axes = {name: sorted(set(values)) for name, values in grid.items() if values}
+    for name, values in axes.items():
+        for value in values:
+            RecipeOptions.of({name: value})
     size = math.prod(map(len, axes.values()))
     if size == 1:
         raise UsageError(
@@ -53,7 +54,9 @@ def recipes_to_try(grid: Grid, trials: int | None, seed: int) -> list[RecipeChan
     if trials and trials > size:
         log.info("The grid has only %d recipes, so each is tried once.", size)
     numbers = _drawn(size, trials, seed) if trials and trials < size else range(size)
-    return [_recipe_numbered(number, axes) for number in numbers]
+    # It finds a recipe by its number without listing the grid, which can be vast.
+    recipes = ParameterGrid(axes)
+    return [dict(sorted(recipes[number].items())) for number in numbers]
 
 
 def _drawn(size: int, wanted: int, seed: int) -> list[int]:
@@ -66,34 +69,21 @@ def _drawn(size: int, wanted: int, seed: int) -> list[int]:
     return sorted(numbers)
 
 
-def _recipe_numbered(number: int, axes: Grid) -> RecipeChanges:
-    """Without listing the grid, which can be vast. The last field changes fastest."""
-    recipe = {}
-    for name in reversed(list(axes)):
-        number, position = divmod(number, len(axes[name]))
-        recipe[name] = axes[name][position]
-    return {name: recipe[name] for name in axes}
-
-
 def trial_names(recipes: Sequence[RecipeChanges]) -> list[str]:
     return [name or "the only trial" for name in named_by_differences(recipes)]
 
 
 @dataclass(frozen=True)
 class Search:
-    model: ModelSpec
     # The winner's. Each trial has its first seed, and a recipe of its own.
     experiment: Experiment
-    scope: Scope
     catalogue: Catalogue
 
-    def run(
-        self, recipes: Sequence[RecipeChanges], cluster: ClusterOptions, force: bool
-    ) -> list[Trial]:
+    def run(self, recipes: Sequence[RecipeChanges], cluster: ClusterOptions) -> list[Trial]:
         """The winner first, and failed trials last. Of equal scores, the earlier recipe wins."""
         names = trial_names(recipes)
         prepared = [
-            self._prepare(recipe, name, force) for recipe, name in zip(recipes, names, strict=True)
+            self._prepare(recipe, name) for recipe, name in zip(recipes, names, strict=True)
         ]
         evaluations = carry_out(prepared, cluster, self.catalogue)
         trials = list(map(self._record, recipes, evaluations))
@@ -106,22 +96,26 @@ class Search:
         trials[0]["chosen"] = True
         return trials
 
+    def _trial(self, recipe: RecipeChanges) -> Experiment:
+        winner = self.experiment
+        # A target precision is met by the winner alone, and plays no part in choosing it.
+        model = replace(winner.model, decide=DecisionOptions())
+        config = winner.config.replace(**recipe, seeds=1, split="validation")
+        return Experiment(model, config, winner.suite, winner.extra_data)
+
     def _plans(self, recipe: RecipeChanges) -> list[Plan]:
         """The winner's trainings, each scored where its checkpoint and threshold are chosen."""
-        experiment = replace(self.experiment, recipe=recipe, seeds=self.experiment.seeds[:1])
         plans: dict[tuple[str, ...], Plan] = {}
-        # A target precision is met by the winner alone, and plays no part in choosing it.
-        for one in plan(replace(self.model, decide=DecisionOptions()), experiment, self.catalogue):
+        for one in plan(self._trial(recipe), self.catalogue):
             whole_tasks = [self.catalogue.task(task).subset_of or task for task in one.test_on]
             scored_on = tuple(one.train_on or dict.fromkeys(whole_tasks))
             plans.setdefault(scored_on, replace(one, test_on=scored_on))
         return list(plans.values())
 
-    def _prepare(self, recipe: RecipeChanges, name: str, force: bool) -> Prepared:
+    def _prepare(self, recipe: RecipeChanges, name: str) -> Prepared:
         plans = [replace(one, label=name) for one in self._plans(recipe)]
-        scope = replace(self.scope, split="validation")
-        prepared = prepare_plans(plans, None, scope, Destination(), self.catalogue, force)
-        submission = replace(prepared.submission, name=f"The trial with {name}")
+        prepared = prepare(replace(self._trial(recipe), suite=None), self.catalogue, plans)
+        submission = prepared.submission.replace(name=f"The trial with {name}")
         # The store has its predictions, and the winner's submission its score.
         return replace(prepared, submission=submission, path=None)
 
@@ -144,7 +138,7 @@ class Search:
             model=plans[0].model.name,
             tasks=sorted(metrics),
             settings=dict(recipe),
-            seed=self.experiment.seeds[0],
+            seed=self.experiment.config.seed,
             metric=" and ".join(dict.fromkeys(metrics.values())),
             score=score,
             failure=failure,

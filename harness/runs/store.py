@@ -13,9 +13,9 @@ from filelock import FileLock, Timeout
 
 from harness.errors import HarnessError, first_line
 from harness.files import digest, remove_unfinished, require_writable_folder, slug, write_text
-from harness.formats.schemas import refuse_newer_format
 from harness.locations import Locations
 from harness.models.protocol import Predictions
+from harness.records import refuse_newer_format
 from harness.runs.arithmetic import Arithmetic
 from harness.runs.training import Target, Training
 
@@ -131,7 +131,7 @@ class Store:
 
 def _computing_with(arithmetic: Arithmetic, training: Training) -> Training:
     model = training.plan.model
-    options = replace(model.options, precision=arithmetic.precision, fast_path=arithmetic.fast_path)
+    options = model.options.replace(precision=arithmetic.precision, fast_path=arithmetic.fast_path)
     return training.of_model(replace(model, options=options))
 
 

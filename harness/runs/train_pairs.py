@@ -1,36 +1,17 @@
-"""Which evaluations --train-size makes, and what is said and recorded of a training's pairs."""
+"""What is said and recorded of a training's pairs."""
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from harness.models.llm.prompt import choose_examples
-from harness.models.registry import ModelSpec
 from harness.runs.extra_data import ExtraData
 from harness.runs.leakage import PairSet
-from harness.runs.training import Scope, Target, Training
+from harness.runs.training import Target, Training
 
 log = logging.getLogger(__name__)
 
 _SOURCES = {"train": "train", "validation": "validation", "extra_train": "--extra-train"}
-
-
-def learns_from_train(model: ModelSpec) -> bool:
-    return "train" in model.family.learns_from
-
-
-def at_each_size(
-    model: ModelSpec, scope: Scope, sizes: Sequence[int]
-) -> list[tuple[ModelSpec, Scope]]:
-    """One evaluation for each size, from the smallest up, or else one on the whole split."""
-    if not learns_from_train(model):
-        return [(model, replace(scope, extra_train=()))]
-    if not sizes:
-        return [(model, scope)]
-    # The seed draws the sample, so it matters even to a model with no randomness of its own.
-    seeded = replace(model, family=replace(model.family, seeded=True))
-    return [(seeded, replace(scope, train_size=size)) for size in sorted(set(sizes))]
 
 
 def report_shared_pairs(trainings: Sequence[Training], extra_data: Sequence[ExtraData]) -> None:

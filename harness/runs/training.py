@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.config import Config, SplitName
 from harness.data.catalogue import Catalogue
 from harness.data.sampling import stratified_sample
 from harness.data.split import Pair, Split, concatenate
@@ -18,7 +19,7 @@ from harness.files import digest, file_sha256
 from harness.models.registry import ModelSpec
 from harness.runs.extra_data import ExtraData
 from harness.runs.leakage import PairSet
-from harness.runs.plan import Plan
+from harness.runs.plan import Experiment, Plan
 from harness.submission.pair_scores import joined_validation
 
 log = logging.getLogger(__name__)
@@ -42,26 +43,12 @@ _OPTIONS_NAMING_FILES = ("prompt", "vectors")
 
 
 @dataclass(frozen=True)
-class Scope:
-    """Which of a task's pairs are used."""
-
-    split: str = "test"
-    # The most pairs to take from any split.
-    limit: int | None = None
-    swap_check: bool = False
-    # The most pairs to take from train alone.
-    train_size: int | None = None
-    # What is added to train.
-    extra_train: Sequence[ExtraData] = ()
-
-
-@dataclass(frozen=True)
 class Target:
     """Pairs to predict."""
 
     task: str
     task_version: int
-    split: str
+    split: SplitName
     fingerprint: str
     pairs: Sequence[Pair]
     # Set where --limit left pairs out.
@@ -109,7 +96,7 @@ class Training:
         """All that decides what is learnt. The device is recorded, but is not part of it."""
         plan = self.plan
         data = [self.train.fingerprint, self.validation.fingerprint]
-        recipe = asdict(plan.recipe)
+        recipe = dict(plan.recipe)
         parts = [METHOD_VERSION, plan.model.identity, data, recipe, plan.metric, plan.seed]
         if options := _plugin_options(plan.model):
             parts.append(options)
@@ -133,23 +120,25 @@ def _plugin_options(model: ModelSpec) -> dict[str, Any]:
 
 
 def load_training(
-    plan: Plan, targets: Sequence[Target], scope: Scope, catalogue: Catalogue
+    plan: Plan, targets: Sequence[Target], experiment: Experiment, catalogue: Catalogue
 ) -> Training:
     tested = plan.test_on if plan.model.decide.is_asked else [target.task for target in targets]
-    needs_test_pairs = scope.extra_train or not plan.as_published
+    needs_test_pairs = experiment.extra_data or not plan.as_published
     test_tasks = [*plan.train_on, *tested] if needs_test_pairs else []
     test_pairs = PairSet.of_test_splits(test_tasks, catalogue)
     unwanted = PairSet() if plan.as_published else test_pairs
     splits, left_out, sampled = dict.fromkeys(("train", "validation"), _NO_PAIRS), {}, False
     for name in plan.model.family.learns_from:
         clean, left_out[name] = _split_to_learn_from(plan, name, unwanted, catalogue)
-        splits[name], ids = _limited(clean, scope.limit)
+        splits[name], ids = _limited(clean, experiment.config.limit)
         sampled = sampled or ids is not None
-    sets = _validation_sets(plan, tested, scope.limit, unwanted, catalogue)
+    sets = _validation_sets(plan, tested, experiment.config.limit, unwanted, catalogue)
     training = Training(
         plan, splits["train"], splits["validation"], sampled, targets, None, sets, left_out
     )
-    return _with_extra_data(_of_size(training, scope.train_size), scope.extra_train, test_pairs)
+    return _with_extra_data(
+        _of_size(training, experiment.train_size), experiment.extra_data, test_pairs
+    )
 
 
 def _of_size(training: Training, size: int | None) -> Training:
@@ -229,17 +218,17 @@ def _validation_set(
     return ValidationSet(list(tasks), target, sample.labels)
 
 
-def load_target(task: str, scope: Scope, catalogue: Catalogue) -> Target:
-    whole = catalogue.split(task, scope.split)
-    sample, ids = _limited(whole, scope.limit)
+def load_target(task: str, config: Config, catalogue: Catalogue) -> Target:
+    whole = catalogue.split(task, config.split)
+    sample, ids = _limited(whole, config.limit)
     return Target(
         task=task,
         task_version=catalogue.task(task).version,
-        split=scope.split,
+        split=config.split,
         fingerprint=whole.fingerprint,
         pairs=sample.pairs,
         ids=ids,
-        swap_check=scope.swap_check,
+        swap_check=config.swap_check,
     )
 
 

@@ -3,15 +3,11 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-from harness.errors import UsageError
+from harness.config import ClusterOptions, Config, ModelOptions
+from harness.data.suite import Suite
 from harness.models.registry import ModelSpec
-from harness.options.cluster import ClusterOptions
-from harness.options.declaring import leave_out, no_effect
-from harness.options.model import ModelOptions
-from harness.options.run import RunOptions
+from harness.options import no_effect, refuse_unread
 from harness.runs.arithmetic import uses_device
-from harness.runs.plan import Experiment
-from harness.runs.train_pairs import learns_from_train
 
 log = logging.getLogger(__name__)
 
@@ -19,30 +15,30 @@ _ABOUT_TRAIN = ("train_size", "extra_train")
 
 
 def check_all_are_read(
-    models: Sequence[ModelSpec],
-    options: ModelOptions,
-    experiment: Experiment,
-    cluster: ClusterOptions,
-    run: RunOptions | None = None,
+    models: Sequence[ModelSpec], config: Config, suite: Suite | None, cluster: ClusterOptions
 ) -> None:
     """Refuse what none of the models reads, and note what only some of them do."""
-    asked = options.changed() | dict(experiment.recipe) | cluster.changed()
-    # With a suite's transfer tasks, --train-on adds them for any model.
-    if experiment.train_on and not (experiment.suite and experiment.suite.transfer_tasks):
-        asked["train_on"] = experiment.train_on
-    for name in _ABOUT_TRAIN:
-        if given := getattr(run, name, None):
-            asked[name] = given
+    asked = _asked(config, suite) | cluster.changed()
     unread = [_unread(model, asked) for model in models]
     by_none = [name for name in asked if all(name in names for names in unread)]
-    if by_none:
-        tunable = any(model.is_checkpoint for model in models)
-        advice = ", or pass --mode finetune" if tunable and _is_for_training(by_none) else ""
-        names = " or ".join(model.name for model in models)
-        raise UsageError(f"{no_effect(by_none, f'on {names}')} {leave_out(by_none)}{advice}.")
+    tunable = any(model.is_checkpoint for model in models) and _is_for_training(by_none)
+    where = "on " + " or ".join(model.name for model in models)
+    refuse_unread(by_none, where, remedy=", or pass --mode finetune" if tunable else "")
     for model, unread_names in zip(models, unread, strict=True):
         if unread_names:
             log.warning("%s", no_effect(unread_names, f"on {model.name}"))
+
+
+def as_read_by(model: ModelSpec, config: Config, suite: Suite | None) -> Config:
+    """Without what was meant for the command's other models."""
+    return config.without(*_unread(model, _asked(config, suite)))
+
+
+def _asked(config: Config, suite: Suite | None) -> dict[str, object]:
+    asked = config.model_options.changed() | config.recipe_changes
+    # With a suite's transfer tasks, --train-on adds them for any model.
+    about_data = _ABOUT_TRAIN if suite and suite.transfer_tasks else ("train_on", *_ABOUT_TRAIN)
+    return asked | {name: getattr(config, name) for name in about_data if getattr(config, name)}
 
 
 def needs_a_model(name: str, value: object) -> bool:
@@ -67,7 +63,7 @@ def _unread(model: ModelSpec, asked: Mapping[str, object]) -> list[str]:
 
 
 def _is_for_training(names: Sequence[str]) -> bool:
-    others = set(vars(ModelOptions())) | set(vars(ClusterOptions()))
+    others = {*ModelOptions.model_fields, *ClusterOptions.model_fields}
     return not others.intersection(names)
 
 
@@ -82,7 +78,7 @@ def _reads(model: ModelSpec, name: str, value: object) -> bool:
         return learns_from_train(model)
     if name == "gpus_per_training":
         return uses_device(model) and model.options.device != "cpu"
-    if name in vars(ClusterOptions()):
+    if name in ClusterOptions.model_fields:
         return family.kind != "api"
     if name == "normalize" or model.is_plugin:
         return True
@@ -95,8 +91,12 @@ def _reads(model: ModelSpec, name: str, value: object) -> bool:
         return model.is_on_hub
     if name == "vectors":
         return name in family.options and "E" in model.source.split("+")
-    if name in vars(ModelOptions()):
+    if name in ModelOptions.model_fields:
         return name in family.options
     if name == "max_length":
         return family.cuts_text
     return family.is_fine_tuned
+
+
+def learns_from_train(model: ModelSpec) -> bool:
+    return "train" in model.family.learns_from

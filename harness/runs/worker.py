@@ -74,7 +74,7 @@ def _reading_from(folder: Path, model: ModelSpec) -> ModelSpec:
     if (folder / _MODEL).exists():
         model = replace(model, source=str(folder / _MODEL))
     for vectors in folder.glob(f"{_VECTORS}*"):
-        model = replace(model, options=replace(model.options, vectors=str(vectors)))
+        model = replace(model, options=model.options.replace(vectors=str(vectors)))
     return model
 
 

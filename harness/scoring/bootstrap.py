@@ -21,7 +21,7 @@ ALPHA = 0.05
 FEWEST_GROUPS = 30
 LARGEST_GROUP_SHARE = 0.10
 # The standard deviation of one fine-tuning's score between seeds, from benchmarks/protocol.py.
-SEED_SPREAD = 0.008
+SEED_SPREAD = 0.009
 _NUMBERS_AT_ONCE = 4_000_000
 _ROUNDING_ERROR = 1e-9
 

@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Protocol, TypeVar
+from typing import Annotated, Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import Field
 
+from harness.config import DecisionOptions
 from harness.errors import HarnessError
-from harness.options.decision import DecisionOptions
+from harness.records import Record
 from harness.scoring.metrics import Floats
 from harness.scoring.pair_scores import rounded_scores
 from harness.scoring.thresholds import threshold_for
@@ -32,11 +33,7 @@ class HasScores(Protocol):
     def pair_scores(self) -> Sequence[float] | None: ...
 
 
-Scored = TypeVar("Scored", bound=HasScores)
-
-
-@dataclass(frozen=True)
-class Calibration:
+class Calibration(Record):
     """Platt scaling: sigmoid(slope * x + intercept) of a score, or of a probability's logit."""
 
     slope: float
@@ -47,44 +44,36 @@ class Calibration:
         return rounded_scores(np.exp(-np.logaddexp(0, -logits)), are_probabilities=True, cut=None)
 
 
-@dataclass(frozen=True)
-class Decision:
+_Shares = Mapping[Literal["precision", "recall"], Annotated[float, Field(ge=0, le=1)]]
+
+
+class Decision(Record):
+    """The calibration and the threshold that were fitted on validation."""
+
     calibration: Calibration | None = None
     # Scores from here up, once calibrated, are paraphrases. Without it, the model's answers stand.
     threshold: float | None = None
     # What the threshold was chosen to reach, by metric.
-    targets: Mapping[str, float] | None = None
+    targets: _Shares | None = None
     # The precision and the recall that it gave there.
-    on_validation: Mapping[str, float] | None = None
-
-    @classmethod
-    def from_json(cls, given: Mapping[str, Any]) -> "Decision":
-        decision = cls(**given)
-        if "calibration" not in given:
-            return decision
-        return replace(decision, calibration=Calibration(**given["calibration"]))
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+    on_validation: _Shares | None = None
 
     @property
     def options(self) -> DecisionOptions:
         """Those that asked for it."""
-        targets = self.targets or {}
-        is_calibrated = self.calibration is not None
-        return DecisionOptions(targets.get("precision"), targets.get("recall"), is_calibrated)
+        targets = {f"target_{metric}": share for metric, share in (self.targets or {}).items()}
+        return DecisionOptions.of({**targets, "calibrate": self.calibration is not None})
 
-    def applied_to(self, scored: Scored, labels_field: str = "predictions") -> Scored:
-        """A copy of a dataclass, with calibrated probabilities and the threshold's labels."""
-        record: Any = scored
+    def changes_to(self, scored: HasScores, labels_field: str = "predictions") -> dict[str, Any]:
+        """The fields that it replaces: calibrated probabilities, and the threshold's labels."""
+        changes: dict[str, Any] = {}
+        scores = scored.pair_scores
         if self.calibration:
-            calibrated = self.calibration.probabilities(record)
-            record = replace(record, probabilities=calibrated, scores=None)
+            scores = self.calibration.probabilities(scored)
+            changes = {"probabilities": scores, "scores": None}
         if self.threshold is not None:
-            labels = (np.asarray(record.pair_scores) >= self.threshold).astype(int).tolist()
-            record = replace(record, **{labels_field: labels})
-        decided: Scored = record
-        return decided
+            changes[labels_field] = (np.asarray(scores) >= self.threshold).astype(int).tolist()
+        return changes
 
 
 def fit_decision(validation: HasScores, gold: ArrayLike, options: DecisionOptions) -> Decision:
@@ -96,10 +85,11 @@ def fit_decision(validation: HasScores, gold: ArrayLike, options: DecisionOption
         )
     calibration = _fit_calibration(validation, gold) if options.calibrate else None
     if not options.targets:
-        return Decision(calibration)
+        return Decision(calibration=calibration)
     scores = calibration.probabilities(validation) if calibration else validation.pair_scores
     threshold, reached = threshold_for(options.targets, np.asarray(scores), gold)
-    return Decision(calibration, threshold, options.targets, reached)
+    found = {"threshold": threshold, "targets": options.targets, "on_validation": reached}
+    return Decision.model_validate({"calibration": calibration, **found})
 
 
 def _inputs(scored: HasScores) -> Floats:
@@ -129,4 +119,4 @@ def _fit_calibration(validation: HasScores, gold: ArrayLike) -> Calibration:
             "On validation, paraphrases get the lower scores, so calibration reverses their order. "
             "Check the model, and which label means a paraphrase."
         )
-    return Calibration(slope, float(regression.intercept_[0] - slope * mean))
+    return Calibration(slope=slope, intercept=float(regression.intercept_[0] - slope * mean))

@@ -87,7 +87,9 @@ def gold_and_predicted(run: Run, catalogue: Catalogue) -> tuple[Ints, Ints]:
         upstream = task.upstream_predictions[run.upstream]
         table = read_upstream(task, upstream, catalogue.locations)
         labels = read_predictions(table, split, run.task, column=upstream.column).labels
-    predicted = np.array(labels, np.int64)
-    if run.ids is None:
-        return split.labels, predicted
-    return split.labels[np.sort(run.ids)], predicted[np.argsort(run.ids)]
+    ids = np.arange(len(split)) if run.ids is None else np.array(run.ids)
+    gold, predicted = split.labels[ids], np.array(labels, np.int64)
+    if run.unanswered and not split.hidden:
+        places = list(run.unanswered)
+        predicted[places] = 1 - gold[places]
+    return gold[np.argsort(ids)], predicted[np.argsort(ids)]

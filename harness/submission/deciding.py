@@ -1,10 +1,8 @@
 """Giving finished runs a threshold or a calibration, from the validation scores that they hold."""
 
-from dataclasses import replace
-
+from harness.config import DecisionOptions
 from harness.data.catalogue import Catalogue
 from harness.errors import HarnessError
-from harness.options.decision import DecisionOptions
 from harness.scoring.decisions import Decision, fit_decision
 from harness.submission.format import Run, Submission
 from harness.submission.pair_scores import validation_split
@@ -28,14 +26,21 @@ def decided(submission: Submission, options: DecisionOptions, catalogue: Catalog
                 "Run the model with --model; for a prediction file, choose a --threshold yourself."
             )
         gold = validation_split(run.validation, catalogue).labels
-        runs.append(with_decision(run, fit_decision(run.validation, gold, options)))
-    return replace(submission, runs=runs)
+        config = run.config and run.config.replace(**options.changed())
+        runs.append(
+            with_decision(run.replace(config=config), fit_decision(run.validation, gold, options))
+        )
+    return submission.replace(runs=runs)
 
 
 def with_decision(run: Run, decision: Decision) -> Run:
     """Its validation record changes alike, so the two stay on one scale."""
-    validation = run.validation and decision.applied_to(run.validation)
+    validation = run.validation and run.validation.replace(**decision.changes_to(run.validation))
     # The model's own threshold was replaced, or is on the scale of scores that are gone.
     details = {name: value for name, value in (run.details or {}).items() if name != "threshold"}
-    decided_run = decision.applied_to(run)
-    return replace(decided_run, details=details or None, validation=validation, decision=decision)
+    return run.replace(
+        **decision.changes_to(run),
+        details=details or None,
+        validation=validation,
+        decision=decision,
+    )

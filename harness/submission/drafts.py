@@ -9,15 +9,14 @@ from typing import Any
 
 from harness.data.catalogue import Catalogue
 from harness.data.task import without_sample
-from harness.errors import HarnessError, quoted, some_of
+from harness.errors import HarnessError, Problem, quoted, some_of
 from harness.files import slug
 from harness.formats.archives import gunzip, is_gzip, is_zip, unzip
 from harness.formats.documents import MEGABYTE, read_bytes
 from harness.formats.tables import read_json_object, read_table
-from harness.submission.format import Run, Submission, unshare_validation
+from harness.submission.format import Run, Submission
 from harness.submission.lengths import would_fit
 from harness.submission.prediction_file import read_predictions
-from harness.submission.problems import Problem
 from harness.submission.reading import Reading
 
 log = logging.getLogger(__name__)
@@ -87,9 +86,7 @@ class Upload:
             Problem(quoted(key), "this JSON key is repeated within one object. Keep one of them.")
             for key in dict.fromkeys(repeated_keys)
         ]
-        draft = Draft(name, document, problems=problems)
-        unshare_validation(draft.runs)
-        return draft
+        return Draft(name, document, problems=problems)
 
 
 def draft_from_predictions(upload: Upload, reading: Reading, catalogue: Catalogue) -> Draft:
@@ -105,8 +102,8 @@ def draft_from_predictions(upload: Upload, reading: Reading, catalogue: Catalogu
         is_only_choice = len(tasks) == len(upload.files) == 1
         name = next(iter(upload.files)) if is_only_choice else _file_named_for(task, upload)
         runs.append(_read_run(upload.files[name], name, task, reading, catalogue))
-    submission = Submission(_default_name(upload, reading), runs=runs)
-    return Draft(upload.name, submission.to_document(), from_prediction_file=True)
+    submission = Submission(name=_default_name(upload, reading), runs=runs)
+    return Draft(upload.name, submission.to_json(), from_prediction_file=True)
 
 
 def _default_name(upload: Upload, reading: Reading) -> str:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from harness.data.roles import Assignment
 from harness.data.split import Pair, Split
-from harness.errors import Message
+from harness.errors import Message, Problem
 from harness.submission.prediction_columns import (
     GOLD,
     ID,
@@ -18,7 +18,6 @@ from harness.submission.prediction_columns import (
     contents_of,
     parse_prediction,
 )
-from harness.submission.problems import Problem
 from harness.text.normalization import letters_and_digits
 
 # A published file may have a garbled row or two.

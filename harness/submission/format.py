@@ -1,33 +1,109 @@
-"""A submission in memory, and as the JSON that submission.schema.json describes."""
+"""The submission format. submission.schema.json is generated from it."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Annotated, Any, Literal, Self, get_args
 
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    FailFast,
+    Field,
+    GetPydanticSchema,
+    NonNegativeInt,
+    ValidationError,
+    WrapValidator,
+    field_validator,
+    model_validator,
+    with_config,
+)
+from pydantic_core import PydanticCustomError, PydanticUseDefault
+from typing_extensions import TypedDict
+
+from harness.config import MAX_SEED, Config, SplitName
 from harness.files import digest, write_text
+from harness.records import WHOLE, Document, Record, as_whole, matching, unique
 from harness.scoring.decisions import Decision
+from harness.submission.problems import bad_values
 
-FORMAT = 1
-SCHEMA = Path(__file__).with_name("submission.schema.json")
-_MODEL_SCHEMA = json.loads(SCHEMA.read_bytes())["properties"]["model"]
-MODEL_KINDS: list[str] = _MODEL_SCHEMA["properties"]["kind"]["enum"]
+MAX_RUNS = 5000
+ModelKind = Literal[
+    "baseline", "embedding", "classifier", "nli", "untrained", "prompted", "api", "fine-tuned",
+    "ensemble", "human", "other",
+]  # fmt: skip
+MODEL_KINDS: tuple[ModelKind, ...] = get_args(ModelKind)
+
+_CONTROL = r"\u0000-\u001f\u007f-\u009f"
+_ONE_LINE = matching(
+    rf"^(?=.*\S)[^{_CONTROL}\u2028-\u202e\u2066-\u2069]*$",
+    "Give one line of visible text, with no control characters.",
+)
+Line = Annotated[str, Field(max_length=300), *_ONE_LINE]
+Lines = Annotated[Sequence[Line], Field(max_length=100)]
+Link = Annotated[
+    str,
+    Field(max_length=500),
+    *matching(rf'^https?://[^\s{_CONTROL}<>"]+$', "Give an http or https address with no spaces."),
+]
 
 
-@dataclass(frozen=True)
-class Validation:
+def _numbers(item: Any, is_allowed: Callable[[Any], bool], remedy: str) -> tuple[Any, ...]:
+    """For a list of millions: pydantic passes a sound one fast, and a faulty one is one problem."""
+
+    def check(values: Any, validate: Callable[[Any], Any]) -> Any:
+        values = list(values) if isinstance(values, tuple | range) else values
+        try:
+            return validate(values)
+        except ValidationError:
+            if not isinstance(values, list):
+                raise
+        bad = [
+            (f"[{place}]", value)
+            for place, value in enumerate(values)
+            if type(value) not in (int, float) or not is_allowed(value)
+        ]
+        if bad:
+            message = {"message": f"not allowed: {bad_values(bad)}. {remedy}"}
+            raise PydanticCustomError("bad_items", "{message}", message)
+        return validate(list(map(as_whole, values)))
+
+    as_list = GetPydanticSchema(lambda _, schema_of: schema_of(Annotated[list[item], FailFast()]))
+    return as_list, WrapValidator(check)
+
+
+_SHARE = Field(ge=0, le=1)
+Labels = Annotated[
+    Sequence[int],
+    *_numbers(Annotated[int, _SHARE], lambda one: one in (0, 1), "Use 1 for a paraphrase, else 0."),
+]
+Probabilities = Annotated[
+    Sequence[float],
+    *_numbers(Annotated[float, _SHARE], lambda one: 0 <= one <= 1, "Use numbers from 0 to 1."),
+]
+Scores = Annotated[
+    Sequence[float],
+    *_numbers(float, lambda one: abs(one) <= sys.float_info.max, "Use finite numbers."),
+]
+Ids = Annotated[
+    Sequence[int],
+    *_numbers(NonNegativeInt, lambda one: one >= 0 and one % 1 == 0, "Use whole numbers from 0."),
+]
+
+
+class Validation(Record):
     """What a run's model gave validation pairs. Thresholds and ensembles are fitted on it."""
 
     # The tasks whose validation splits were joined, in this order.
-    tasks: Sequence[str]
+    tasks: Annotated[Lines, Field(min_length=1)]
     # Of the whole joined split.
-    fingerprint: str
-    predictions: Sequence[int]
+    fingerprint: Line
+    predictions: Labels
     # Positions in the joined split, where only a sample of it was predicted.
-    ids: Sequence[int] | None = None
-    probabilities: Sequence[float] | None = None
-    scores: Sequence[float] | None = None
+    ids: Ids | None = None
+    probabilities: Probabilities | None = None
+    scores: Scores | None = None
 
     @property
     def pair_scores(self) -> Sequence[float] | None:
@@ -35,46 +111,121 @@ class Validation:
         return self.scores if self.probabilities is None else self.probabilities
 
 
-@dataclass(frozen=True)
-class Run:
+def _refuse_number(value: Any) -> Any:
+    """`Submission.migrate` has replaced each number that leads to a record."""
+    if type(value) is int:
+        message = f"{value} is not the number of an earlier run that has one. Give the record."
+        raise PydanticCustomError("unshared", message)
+    return value
+
+
+_Count = Annotated[float, Field(ge=0)]
+_Seconds = Annotated[float, Field(ge=0, lt=1e9)]
+
+
+class _Loose(Record):
+    """Anybody can write a run's details, so a value of another shape counts as absent."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _absent_if_faulty(cls, value: Any, validate: Callable[[Any], Any]) -> Any:
+        try:
+            return validate(value)
+        except ValidationError:
+            raise PydanticUseDefault from None
+
+
+class ProtocolRecord(_Loose):
+    version: int | None = None
+    # The settings that no flag had fixed.
+    adaptive: Sequence[str] = ()
+    tried: Sequence[Mapping[str, Any]] = ()
+
+
+class Facts(_Loose):
+    """What the harness reads of a run's details."""
+
+    recipe: Mapping[str, Any] | None = None
+    protocol: ProtocolRecord | None = None
+    normalize: bool | None = None
+    extra_train: Sequence[str] | None = None
+    prompt: Mapping[str, Any] | None = None
+    example_ids: Sequence[int] | None = None
+    threshold: float | None = None
+    zero_shot: bool = False
+    parameters: int | None = None
+    device: str = ""
+    training_seconds: _Seconds | None = None
+    prediction_seconds: _Seconds | None = None
+    ensemble: Mapping[str, Any] | None = None
+    # Each rater's answers, in a study with people.
+    raters: Sequence[str] | None = None
+    # These count pairs.
+    unparsed: _Count | None = None
+    cut_off: _Count | None = None
+    refused: _Count | None = None
+    test_pairs_in_training: _Count | None = None
+    test_pairs_in_extra_train: _Count | None = None
+
+
+class Run(Record):
     """One model's predictions for one split."""
 
-    task: str
-    split: str
-    train_on: Sequence[str]
-    seed: int
-    task_version: int | None = None
-    fingerprint: str | None = None
+    model_config = ConfigDict(
+        json_schema_extra={"oneOf": [{"required": ["predictions"]}, {"required": ["upstream"]}]}
+    )
+
+    task: Line
+    split: SplitName
+    train_on: Annotated[Lines, *unique()]
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED), WHOLE]
+    task_version: Annotated[int, Field(ge=1), WHOLE] | None = None
+    fingerprint: Line | None = None
     # Made with --limit: trained on a sample, or predicting only the pairs in `ids`.
     partial: bool = False
     # Made with --train-size: how many pairs of the train split it learnt from.
-    train_size: int | None = None
+    train_size: Annotated[int, Field(ge=1), WHOLE] | None = None
+    # What made it, if the harness did.
+    config: Config | None = None
+    # Free-form. `facts` has what the harness reads of it.
     details: Mapping[str, Any] | None = None
     # The pair that each prediction is for. Without it, they are in the split's order.
-    ids: Sequence[int] | None = None
-    predictions: Sequence[int] | None = None
+    ids: Ids | None = None
+    predictions: Labels | None = None
+    # Places in `predictions` where the model gave no answer. They are scored as wrong.
+    unanswered: Ids | None = None
     # In place of `predictions`: a name under `upstream_predictions` in the task's file.
-    upstream: str | None = None
-    probabilities: Sequence[float] | None = None
+    upstream: Line | None = None
+    probabilities: Probabilities | None = None
     # In place of `probabilities`: finite numbers, higher for more of a paraphrase.
-    scores: Sequence[float] | None = None
-    validation: Validation | None = None
+    scores: Scores | None = None
+    # In a file, a number names an earlier run, from 0, whose record this one shares.
+    validation: Annotated[
+        Validation | None, BeforeValidator(_refuse_number, json_schema_input_type=Validation | int)
+    ] = None
     # What was fitted on validation after the model. The lists here and there are its results.
     decision: Decision | None = None
 
+    @field_validator("details")
     @classmethod
-    def from_json(cls, given: Mapping[str, Any]) -> "Run":
-        """JSON has one kind of number, so an id of 1.0 is the id 1. Faulty ids stay as they are."""
-        run = cls(**given)
-        ids = [_whole(id_) for id_ in run.ids] if run.ids else None
-        return replace(
-            run,
-            seed=_whole(run.seed),
-            task_version=_whole(run.task_version),
-            ids=ids,
-            validation=Validation(**given["validation"]) if "validation" in given else None,
-            decision=Decision.from_json(given["decision"]) if "decision" in given else None,
-        )
+    def _check_details(cls, details: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+        try:
+            json.dumps(details, allow_nan=False)
+        except ValueError:
+            raise ValueError("JSON has no NaN or Infinity. Write null in its place.") from None
+        return details
+
+    @model_validator(mode="after")
+    def _check_answers(self) -> Self:
+        if (self.predictions is None) == (self.upstream is None):
+            raise ValueError("Give a run either `predictions` or `upstream`.")
+        return self
+
+    @property
+    def facts(self) -> Facts:
+        return Facts.model_validate(dict(self.details or {}))
 
     @property
     def pair_scores(self) -> Sequence[float] | None:
@@ -86,99 +237,124 @@ class Run:
         """No two runs of a submission share it."""
         return self.task, self.split, tuple(sorted(self.train_on)), self.seed
 
+    def noting(self, **details: Any) -> Self:
+        return self.replace(details={**(self.details or {}), **details})
 
-def _whole(value: Any) -> Any:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
-
+@with_config(Record.model_config)
 class Trial(TypedDict):
     """One recipe that `harness tune` tried, as it scored on validation."""
 
-    model: str
+    model: Line
     # The tasks whose validation splits scored it.
-    tasks: list[str]
-    settings: dict[str, Any]
-    seed: int
-    metric: str
+    tasks: Lines
+    settings: dict[str, bool | int | float | str | None]
+    seed: Annotated[int, Field(ge=0), WHOLE]
+    metric: Line
     # None if it failed.
     score: float | None
-    failure: str | None
+    failure: Annotated[str, Field(max_length=500)] | None
     chosen: bool
 
 
-@dataclass(frozen=True)
-class Submission:
-    name: str
-    description: str | None = None
-    authors: Sequence[str] | None = None
-    links: Sequence[str] | None = None
-    model: Mapping[str, Any] | None = None
-    extra_training_data: Sequence[str] | None = None
+@with_config(Record.model_config)
+class ModelFacts(TypedDict, total=False):
+    kind: ModelKind
+    id: Line
+    revision: Line
+    parameters: Annotated[int, Field(ge=0), WHOLE]
+
+
+class Submission(Document):
+    """Predictions for tasks' splits, and how they were made."""
+
+    stated = ("format", "runs")
+
+    schema_url: str | None = Field(None, alias="$schema", exclude=True)
+    name: Annotated[str, Field(max_length=120), *_ONE_LINE]
+    description: Annotated[str, Field(max_length=2000)] | None = None
+    authors: Lines | None = None
+    links: Annotated[Sequence[Link], Field(max_length=10)] | None = None
+    model: ModelFacts | None = None
+    # Paraphrase or NLI data that the model saw, beyond the tasks in its runs' `train_on`.
+    extra_training_data: Lines | None = None
     # The trials that chose its recipe.
-    search: Sequence[Trial] | None = None
+    search: Annotated[Sequence[Trial], Field(max_length=5000)] | None = None
     # The names of the submissions that an ensemble combines.
-    members: Sequence[str] | None = None
-    runs: Sequence[Run] = field(default_factory=list)
+    members: Lines | None = None
+    runs: Annotated[Sequence[Run], Field(min_length=1, max_length=MAX_RUNS)] = ()
+    # A board writes them, and `harness verify` checks them. They are never read as input.
+    scores: Mapping[str, Any] | None = Field(None, exclude=True)
 
     @classmethod
-    def from_document(cls, document: Mapping[str, Any], runs: Sequence[Run]) -> "Submission":
-        names = [member.name for member in fields(cls) if member.name != "runs"]
-        description = {name: document[name] for name in names if name in document}
-        return cls(**description, runs=runs)
+    def migrate(
+        cls, document: dict[str, Any], former_names: Mapping[str, str] = {}
+    ) -> dict[str, Any]:
+        """Each run gets its own validation record, and each task today's name."""
+        document, runs = dict(document), document.get("runs")
+        if isinstance(runs, list):
+            document["runs"] = runs = [_renamed(run, former_names) for run in runs]
+            for number, run in enumerate(runs):
+                first = run.get("validation") if isinstance(run, dict) else None
+                if type(first) is int and 0 <= first < number and isinstance(runs[first], dict):
+                    run["validation"] = runs[first].get("validation", first)
+        scores = document.get("scores")
+        if former_names and isinstance(scores, dict) and isinstance(scores.get("results"), list):
+            results = [_renamed(one, former_names) for one in scores["results"]]
+            document["scores"] = {**scores, "results": results}
+        return document
 
     def write(self, path: Path) -> None:
         write_text(path, self.to_text())
 
     def to_text(self, **extra: Any) -> str:
-        document = self.to_document()
-        _share_validation(document["runs"])
-        return to_json({**document, **extra}) + "\n"
+        document = self.to_json()
+        # One training serves a whole row of a suite, so its later runs name the first by number.
+        first_runs: dict[str, int] = {}
+        for number, run in enumerate(document["runs"]):
+            if "validation" in run:
+                first = first_runs.setdefault(digest(run["validation"]), number)
+                run["validation"] = run["validation"] if first == number else first
+        return json_text({**document, **extra}) + "\n"
+
+    @property
+    def kind(self) -> str:
+        return self.model.get("kind", "") if self.model else ""
 
     @property
     def is_fine_tuned(self) -> bool:
-        return (self.model or {}).get("kind") == "fine-tuned"
-
-    def to_document(self) -> dict[str, Any]:
-        return {"format": FORMAT, **_filled(self), "runs": [_filled(run) for run in self.runs]}
+        return self.kind == "fine-tuned"
 
 
-def _filled(record: object) -> dict[str, Any]:
-    """A record's fields, without those that are unset."""
-    return {
-        name: _filled(value) if is_dataclass(value) else value
-        for name, value in vars(record).items()
-        if value is not None and value is not False
-    }
+def _renamed(record: Any, former_names: Mapping[str, str]) -> Any:
+    """A copy of a run, a stored result or a validation record. What is malformed stays."""
+    if not isinstance(record, dict):
+        return record
+
+    def today(task: Any) -> Any:
+        return former_names.get(task, task) if isinstance(task, str) else task
+
+    record = dict(record)
+    for key, value in record.items():
+        if key == "task":
+            record[key] = today(value)
+        elif key in ("train_on", "tasks") and isinstance(value, list):
+            record[key] = list(map(today, value))
+        elif key == "validation":
+            record[key] = _renamed(value, former_names)
+    return record
 
 
-def _share_validation(runs: Sequence[dict[str, Any]]) -> None:
-    """One training serves a whole row of a suite, so its later runs name the first by number."""
-    first_runs: dict[str, int] = {}
-    for number, run in enumerate(runs):
-        if "validation" in run:
-            first = first_runs.setdefault(digest(run["validation"]), number)
-            if first != number:
-                run["validation"] = first
-
-
-def unshare_validation(runs: Sequence[Any]) -> None:
-    """Give each run of a file its own. A number that leads to none is left to be reported."""
-    for number, run in enumerate(runs):
-        first = run.get("validation") if isinstance(run, dict) else None
-        if type(first) is int and 0 <= first < number and isinstance(runs[first], dict):
-            run["validation"] = runs[first].get("validation", first)
-
-
-def to_json(value: Any, levels: int = 3, indent: str = "") -> str:
+def json_text(value: Any, levels: int = 3, indent: str = "") -> str:
     """JSON that is small and diffs well: outer fields on their own lines, the rest on one."""
     inner = indent + " "
     if levels and isinstance(value, Mapping) and value:
         lines = [
-            f"{inner}{to_json(key)}: {to_json(item, levels - 1, inner)}"
+            f"{inner}{json_text(key)}: {json_text(item, levels - 1, inner)}"
             for key, item in value.items()
         ]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], Mapping):
-        lines = [inner + to_json(item, levels, inner) for item in value]
+        lines = [inner + json_text(item, levels, inner) for item in value]
         return "[\n" + ",\n".join(lines) + f"\n{indent}]"
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)

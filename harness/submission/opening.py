@@ -4,16 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from harness.config import EntryOptions
 from harness.data.catalogue import Catalogue
 from harness.data.task import without_sample
 from harness.errors import DataUnavailableError, HarnessError, Message, UsageError, quoted, some_of
-from harness.options.entry import EntryOptions
 from harness.submission.cells import gold_and_predicted
 from harness.submission.drafts import Draft, Upload, draft_from_predictions
 from harness.submission.format import Run, Submission
 from harness.submission.prediction_file import as_json_file
 from harness.submission.reading import Reading
-from harness.submission.renaming import with_present_names
 from harness.submission.selection import Selection
 from harness.submission.subsets import as_stored, with_subset_runs
 from harness.submission.validation import Report, validate
@@ -43,7 +42,7 @@ def open_submission(
     chosen = set() if every_task else tasks
     try:
         draft = _draft(source, reading, catalogue, find_entry)
-        draft = with_present_names(draft, catalogue.former_names)
+        draft = replace(draft, document=Submission.migrate(draft.document, catalogue.former_names))
         if chosen:
             draft = _with_runs_on(chosen, draft, catalogue)
         if selection and not draft.from_prediction_file:
@@ -72,7 +71,7 @@ def _draft(
     source: object, reading: Reading, catalogue: Catalogue, find_entry: Callable[[str], Path] | None
 ) -> Draft:
     if isinstance(source, Submission):
-        return Draft(source.name, source.to_document())
+        return Draft(source.name, source.to_json())
     if isinstance(source, Upload):
         upload = source
     elif not isinstance(source, str | Path):
@@ -112,7 +111,7 @@ def _cut_to_subsets(tasks: set[str], submission: Submission, catalogue: Catalogu
         for run in with_subset_runs(submission.runs, catalogue)
         if _is_on(tasks, run.task)
     ]
-    return replace(submission, runs=runs or submission.runs)
+    return submission.replace(runs=runs or submission.runs)
 
 
 def _standing_alone(run: Run, catalogue: Catalogue) -> Run:

@@ -10,7 +10,7 @@ from typing import Any
 from harness.data.labels import LABEL_SPELLINGS
 from harness.data.roles import Assignment
 from harness.data.split import Split
-from harness.errors import HarnessError, Message, quoted
+from harness.errors import HarnessError, Message, Problem, quoted
 from harness.formats.rows import Table
 from harness.scoring.pair_scores import shortest_scores
 from harness.submission.evidence import Evidence, fit_the_pairs_before
@@ -23,7 +23,7 @@ from harness.submission.prediction_columns import (
     prediction_roles,
 )
 from harness.submission.prediction_values import Scored, choose_scored, scores_behind
-from harness.submission.problems import InvalidSubmissionError, Problem, bad_values, id_faults
+from harness.submission.problems import InvalidSubmissionError, bad_values, id_faults
 
 
 @dataclass(frozen=True)

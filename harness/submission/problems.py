@@ -2,21 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from harness.errors import HarnessError, quoted, some_of
+from harness.errors import HarnessError, Problem, quoted, some_of
 
 _MOST_LISTED = 50
-
-
-@dataclass(frozen=True)
-class Problem:
-    place: str
-    # The fault, and then its fix.
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.message}"
 
 
 class InvalidSubmissionError(HarnessError):

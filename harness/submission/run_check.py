@@ -1,52 +1,18 @@
 """Checking one run of a submission against its task and that task's data."""
 
-import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
 from typing import Any
 
 from harness.data.catalogue import Catalogue
 from harness.data.sources import locate
 from harness.data.task import Task
-from harness.errors import DataUnavailableError, HarnessError, Message, quoted, suggest
+from harness.errors import DataUnavailableError, HarnessError, Message, Problem, quoted, suggest
 from harness.submission.format import Run
 from harness.submission.lengths import would_fit
-from harness.submission.problems import Problem, bad_values, id_faults
+from harness.submission.problems import id_faults
 
-
-@dataclass(frozen=True)
-class ListRule:
-    allows: Callable[[Any], bool]
-    remedy: str
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float)
-
-
-def _is_label(value: Any) -> bool:
-    return _is_number(value) and value in (0, 1)
-
-
-def _is_probability(value: Any) -> bool:
-    return _is_number(value) and 0 <= value <= 1
-
-
-def _is_score(value: Any) -> bool:
-    return _is_number(value) and abs(value) <= sys.float_info.max
-
-
-def _is_id(value: Any) -> bool:
-    return _is_number(value) and value >= 0 and value % 1 == 0
-
-
-# The schema's rules for the long lists. jsonschema would take 20 s on a million items.
-LIST_RULES = {
-    "predictions": ListRule(_is_label, "Use 1 for a paraphrase, else 0."),
-    "probabilities": ListRule(_is_probability, "Use numbers from 0 to 1."),
-    "scores": ListRule(_is_score, "Use finite numbers."),
-    "ids": ListRule(_is_id, "Use whole numbers from 0."),
-}
+# Each has a value for each prediction.
+_PARALLEL_LISTS = ("probabilities", "scores", "ids")
 
 
 class RunCheck:
@@ -56,9 +22,18 @@ class RunCheck:
         self, given: Mapping[str, Any], faulty: set[str], place: str, catalogue: Catalogue
     ) -> None:
         """`given` is the run's JSON, and `faulty` names the fields that break the schema."""
-        usable = {member.name for member in fields(Run)}
-        usable -= {name.partition(".")[0] for name in faulty}
-        self._fields = {name: value for name, value in given.items() if name in usable}
+        unusable = {name.partition(".")[0] for name in faulty}
+        # A list of wrong values still has a length to check.
+        unusable -= {
+            name
+            for name in ("predictions", "probabilities", "scores")
+            if isinstance(given.get(name), list)
+        }
+        self._fields = {
+            name: value
+            for name, value in given.items()
+            if name not in unusable and value is not None
+        }
         self._breaks_schema = bool(faulty)
         self._place = place
         self._catalogue = catalogue
@@ -69,7 +44,8 @@ class RunCheck:
     def sound_run(self) -> Run | None:
         """The run with its task's version and fingerprint, if nothing is wrong with it."""
         self._check_lists(self._fields)
-        self._check_validation()
+        # Only its form: it changes no score, so its data is not needed until it is used.
+        self._check_lists(self._fields.get("validation", {}), "validation.")
         for name in self._fields.get("train_on", []):
             self._find_task("train_on", name)
         task = self._find_task("task", self._fields["task"]) if "task" in self._fields else None
@@ -79,7 +55,7 @@ class RunCheck:
         self._check_against_data(task, self._fields["split"])
         if self.problems or self._breaks_schema:
             return None
-        return Run.from_json(self._fields)
+        return Run.model_validate(self._fields)
 
     def _fault(self, field: str, message: str) -> None:
         self.problems.append(Problem(f"{self._place}.{field}", message))
@@ -89,28 +65,12 @@ class RunCheck:
         count = len(record.get("predictions", []))
         if "scores" in record and "probabilities" in record:
             self._fault(f"{inside}scores", "given beside `probabilities`. Keep one of the two.")
-        for name, rule in LIST_RULES.items():
-            if name not in record:
-                continue
-            values, place = record[name], inside + name
-            bad = [(f"[{i}]", value) for i, value in enumerate(values) if not rule.allows(value)]
-            if bad:
-                self._fault(place, f"not allowed: {bad_values(bad)}. {rule.remedy}")
-            if len(values) != count:
-                self._fault(place, f"{len(values):,} for {count:,} predictions. Give one for each.")
-            if bad and name == "ids":
-                del record["ids"]
-
-    def _check_validation(self) -> None:
-        """Its form only. It changes no score, so its data is not needed until it is used."""
-        validation = self._fields.get("validation")
-        if isinstance(validation, dict):
-            self._check_lists(dict(validation), "validation.")
-        elif validation is not None:
-            self._fault(
-                "validation",
-                f"{validation} is not the number of an earlier run that has one. Give the record.",
-            )
+        for name in _PARALLEL_LISTS:
+            if name in record and len(record[name]) != count:
+                message = f"{len(record[name]):,} for {count:,} predictions. Give one for each."
+                self._fault(inside + name, message)
+        if max(record.get("unanswered") or [-1]) >= count:
+            self._fault("unanswered", f"Give places in `predictions`, from 0 to {count - 1}.")
 
     def _find_task(self, field: str, name: str) -> Task | None:
         try:
@@ -159,7 +119,7 @@ class RunCheck:
             return None
         offered = [key for key, one in task.upstream_predictions.items() if one.split == split_name]
         if name in offered:
-            return task.upstream_predictions[name].file
+            return task.upstream_predictions[name].files[0]
         remedy = suggest(name, offered) if offered else "Give `predictions` instead."
         self._fault(
             "upstream", f"{task.name} {split_name} has no upstream file {quoted(name)}. {remedy}"

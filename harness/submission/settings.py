@@ -14,37 +14,20 @@ CHOSEN = "standard"
 
 def settings_of(run: Run) -> dict[str, Any]:
     """As much of its recipe as the run's details hold, and what --extra-train added."""
-    details = run.details or {}
-    if isinstance(details.get("recipe"), dict):
+    facts = run.facts
+    if facts.recipe is not None:
         # An option that is newer than the run was at its default.
-        settings = {**Recipe().settings, **details["recipe"]}
-        if protocol := protocol_of(run):
+        settings = {**Recipe().settings, **facts.recipe}
+        if facts.protocol:
             # What the standard recipe chose may differ from seed to seed.
-            chosen = [name for name in ADAPTIVE if name in _listed(protocol, "adaptive")]
-            settings = {"protocol": protocol.get("version"), **settings}
+            chosen = [name for name in ADAPTIVE if name in facts.protocol.adaptive]
+            settings = {"protocol": facts.protocol.version, **settings}
             settings |= dict.fromkeys(chosen, CHOSEN)
-    elif "normalize" in details:
-        settings = {"normalize": details["normalize"]}
+    elif facts.normalize is not None:
+        settings = {"normalize": facts.normalize}
     else:
         return {}
-    return {**settings, "extra_train": details.get("extra_train")}
-
-
-def protocol_of(run: Run) -> Mapping[str, Any]:
-    """The standard recipe's record. It is empty for any other run."""
-    protocol = (run.details or {}).get("protocol")
-    return protocol if isinstance(protocol, dict) else {}
-
-
-def attempts_of(run: Run) -> list[Mapping[str, Any]]:
-    """What the standard recipe tried."""
-    return [one for one in _listed(protocol_of(run), "tried") if isinstance(one, dict)]
-
-
-def _listed(record: Mapping[str, Any], key: str) -> list[Any]:
-    """Anybody can write a run's details."""
-    value = record.get(key)
-    return value if isinstance(value, list) else []
+    return {**settings, "extra_train": facts.extra_train}
 
 
 def named_by_differences(all_settings: Sequence[Settings]) -> list[str]:

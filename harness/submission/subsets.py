@@ -1,14 +1,13 @@
 """Runs on a subset of a task, such as bnpc-human, which follow from the runs on the whole task."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 from harness.data.catalogue import Catalogue
 from harness.data.task import without_sample
 from harness.submission.format import Run
 
 
-@dataclass(frozen=True, kw_only=True)
 class SubsetRun(Run):
     """It holds no predictions, so it can be listed with no data at hand. It is never stored."""
 
@@ -24,7 +23,12 @@ def with_subset_runs(runs: Sequence[Run], catalogue: Catalogue) -> list[Run]:
             if run.task != whole or run.partial or _split_and_training(run) in answered:
                 continue
             if run.split in catalogue.task(subset).splits:
-                extended.append(SubsetRun(subset, run.split, run.train_on, run.seed, whole_run=run))
+                cell: dict[str, Any] = {
+                    "split": run.split,
+                    "train_on": run.train_on,
+                    "seed": run.seed,
+                }
+                extended.append(SubsetRun.model_construct(task=subset, whole_run=run, **cell))
     return extended
 
 

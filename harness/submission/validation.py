@@ -1,25 +1,24 @@
 """Checking a submission against the schema, the tasks and their data."""
 
-import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pydantic import ValidationError
+
 from harness.data.catalogue import Catalogue
-from harness.errors import DataUnavailableError, HarnessError
-from harness.formats.schemas import refuse_newer_format, schema_faults
+from harness.errors import DataUnavailableError, HarnessError, Problem
+from harness.records import problems_in
 from harness.submission.cells import runs_by_cell
 from harness.submission.drafts import Draft
-from harness.submission.format import FORMAT, SCHEMA, Run, Submission
-from harness.submission.problems import InvalidSubmissionError, Problem
-from harness.submission.run_check import LIST_RULES, RunCheck
+from harness.submission.format import MAX_RUNS, Run, Submission
+from harness.submission.problems import InvalidSubmissionError
+from harness.submission.run_check import RunCheck
 from harness.submission.warning_checks import find_warnings
 from harness.submission.warnings import RunWarning, sentences_about, with_warnings
 
 log = logging.getLogger(__name__)
-
-MAX_RUNS = 5000
 
 
 @dataclass
@@ -64,11 +63,12 @@ class Report:
 
 
 def validate(draft: Draft, catalogue: Catalogue) -> Report:
-    outline_faults = _outline_faults(draft)
-    faulty_fields = _faulty_fields(outline_faults)
-    report = Report(
-        draft.source, problems=outline_faults, from_prediction_file=draft.from_prediction_file
-    )
+    if len(draft.runs) > MAX_RUNS:
+        raise HarnessError(f"{draft.source} is over the limit of {MAX_RUNS:,} runs. Divide it.")
+    parsed, faults = Submission.parse(draft.document, draft.source)
+    faulty_fields = _faulty_fields(faults)
+    report = Report(draft.source, from_prediction_file=draft.from_prediction_file)
+    report.problems += [*draft.problems, *faults]
     sound_runs: dict[str, Run] = {}
     keys_without_data = set()
     for number, fields in enumerate(draft.runs):
@@ -85,9 +85,11 @@ def validate(draft: Draft, catalogue: Catalogue) -> Report:
         if run and not check.had_data:
             keys_without_data.add(run.key)
     report.problems += _conflicts(sound_runs)
+
     # Sound runs get their warnings beside the others' problems, but faulty fields can't be read.
-    description = {"name": ""} if outline_faults else draft.document
-    submission = Submission.from_document(description, list(sound_runs.values()))
+    submission = (parsed or Submission(name="unread")).replace(
+        runs=list(sound_runs.values()), scores=None
+    )
     warnings = find_warnings(submission, catalogue, lambda run: run.key not in keys_without_data)
     places = {run.key: place for place, run in sound_runs.items()}
     report.warnings = [replace(warning, place=places[warning.run_key]) for warning in warnings]
@@ -96,43 +98,13 @@ def validate(draft: Draft, catalogue: Catalogue) -> Report:
     return report
 
 
-def require_sound_description(submission: Submission) -> None:
-    """Its name, links and so on, which can be checked before it has any runs."""
-    faults = [fault for fault in _schema_faults(submission.to_document()) if fault.place != "runs"]
-    if faults:
-        raise InvalidSubmissionError("The entry's description", faults)
-
-
-def require_sound_outline(draft: Draft) -> None:
-    """The checks that need neither the tasks nor their data."""
-    if faults := _outline_faults(draft):
-        raise InvalidSubmissionError(draft.source, faults)
-
-
-def _schema_faults(document: Mapping[str, Any]) -> list[Problem]:
-    return [Problem(place, message) for place, message in schema_faults(document, SCHEMA)]
-
-
-def _outline_faults(draft: Draft) -> list[Problem]:
-    refuse_newer_format(draft.document, FORMAT, draft.source)
-    if len(draft.runs) > MAX_RUNS:
-        raise HarnessError(f"{draft.source} is over the limit of {MAX_RUNS:,} runs. Divide it.")
-    outline = dict(draft.document)
-    if draft.runs:
-        outline["runs"] = [_without_long_lists(run) for run in draft.runs]
-    faults = [*draft.problems, *_schema_faults(outline)]
+def described(**description: Any) -> Submission:
+    """With its name, links and so on, which can be checked before it has any runs."""
     try:
-        json.dumps(outline, allow_nan=False)
-    except ValueError:
-        faults.append(Problem("top level", "JSON has no NaN or Infinity. Write null in its place."))
-    return faults
-
-
-def _without_long_lists(run: Any) -> Any:
-    if not isinstance(run, dict):
-        return run
-    emptied: dict[str, Any] = {name: [] for name in LIST_RULES if isinstance(run.get(name), list)}
-    return run | emptied
+        return Submission(**description)
+    except ValidationError as error:
+        problems = problems_in(error, Submission)
+        raise InvalidSubmissionError("The entry's description", problems) from None
 
 
 def _faulty_fields(faults: Sequence[Problem]) -> dict[str, set[str]]:

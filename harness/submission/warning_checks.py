@@ -147,12 +147,12 @@ class _Checks:
 
     def _recorded_count(self, name: str) -> int | None:
         """None also if the details were copied from a run on a larger task, and count its pairs."""
-        count = (self._run.details or {}).get(name)
+        count = getattr(self._run.facts, name)
         is_copied = any(warning.task != self._run.task for warning in self._stored)
-        if isinstance(count, bool) or not isinstance(count, int | float) or is_copied:
+        if count is None or is_copied:
             return None
         size = len(self._run.predictions or [])
-        return int(min(count, size)) if count >= 0 and size else None
+        return int(min(count, size)) if size else None
 
     def _unparsed_replies(self) -> _Finding:
         unparsed = self._recorded_count("unparsed")

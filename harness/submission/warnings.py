@@ -1,13 +1,12 @@
 """What makes a valid run's score doubtful, and how that is worded and stored."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
-from harness.errors import Message
+from harness.errors import Message, Problem
 from harness.phrases import trained_on
 from harness.submission.format import Run, Submission
-from harness.submission.problems import Problem
 
 _DETAILS_KEY = "warnings"
 _LONGEST_STORED_MESSAGE = 400
@@ -106,7 +105,7 @@ def with_warnings(submission: Submission, warnings: Sequence[RunWarning]) -> Sub
     for warning in warnings:
         by_run.setdefault(warning.run_key, []).append(warning)
     runs = [_with_own_warnings(run, by_run.get(run.key, [])) for run in submission.runs]
-    return replace(submission, runs=runs)
+    return submission.replace(runs=runs)
 
 
 def _with_own_warnings(run: Run, warnings: Sequence[RunWarning]) -> Run:
@@ -123,4 +122,4 @@ def _with_own_warnings(run: Run, warnings: Sequence[RunWarning]) -> Run:
         items.append({"kind": warning.kind.value, "message": warning.message, "task": task})
     if items:
         details[_DETAILS_KEY] = items
-    return replace(run, details=details or None)
+    return run.replace(details=details or None)

@@ -14,7 +14,7 @@ import torch
 
 from harness.errors import HarnessError, first_line
 from harness.files import atomic_writer, write_text
-from harness.formats.schemas import refuse_newer_format
+from harness.records import refuse_newer_format
 from harness.training.optimizer import Optimizer
 from harness.training.rounds import Attempt, Round, best_round
 

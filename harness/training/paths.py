@@ -104,7 +104,7 @@ class PathCheck:
     """A few steps with dropout off, to hold a fast path's against."""
 
     def __init__(self, setup: Setup) -> None:
-        recipe = replace(setup.recipe, max_grad_norm=_TRIAL_GRAD_NORM, weight_decay=0.0)
+        recipe = setup.recipe.replace(max_grad_norm=_TRIAL_GRAD_NORM, weight_decay=0.0)
         self._setup = replace(
             setup, recipe=recipe, loss_scale=_TRIAL_LOSS_SCALE, epsilon=_TRIAL_EPSILON
         )

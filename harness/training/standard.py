@@ -68,7 +68,7 @@ def recipe_for(attempt: Attempt, schedule: "StandardSchedule", model: Any) -> Re
         rate = rate if recipe.lora else learning_rate(model)
         # Two digits, so that the rounding of one machine's sums is no part of it.
         rate = float(f"{rate * _CALMER**attempt.restarts:.2g}")
-    return replace(recipe, encoder=attempt.encoder, learning_rate=rate)
+    return recipe.replace(encoder=attempt.encoder, learning_rate=rate)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class StandardSchedule(Schedule):
         schedule = cls(recipe, pairs, validation_pairs, share_of_paraphrases)
         for name in ("batch_size", "epochs", "patience", "warmup_ratio"):
             if name in recipe.adaptive:
-                recipe = replace(recipe, **{name: schedule._by_rule(name)})
+                recipe = recipe.replace(**{name: schedule._by_rule(name)})
                 schedule = replace(schedule, recipe=recipe)
         return schedule
 

@@ -59,7 +59,10 @@ def test_only_the_slice_that_differs_is_said_to(real):
     rows = np.arange(len(gold))
     good = np.where(rows % 9, gold, 1 - gold)
     poor = np.where((rows < 402) & (rows % 2 == 0), 1 - gold, good)
-    runs = [[Run("bnpc", "test", [], 0, predictions=labels.tolist())] for labels in (good, poor)]
+    runs = [
+        [Run(task="bnpc", split="test", train_on=[], seed=0, predictions=labels.tolist())]
+        for labels in (good, poor)
+    ]
     topics = {s.slice: s.significant for s in compare_slices(*runs, real) if s.family == "topic"}
     assert topics == {"world": True, "sports": False, "entertainment": False, "national": False}
 

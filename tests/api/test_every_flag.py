@@ -21,7 +21,7 @@ def is_bad_usage(finished, *phrases):
 
 
 def single_valued_flags(command):
-    options = [one for one in command.params if one.opts[0].startswith("-")]
+    options = [one for one in interface.flags(command) if one.opts[0].startswith("-")]
     free = [one for one in options if one.metavar != "<choice>"]
     return [one.opts[0] for one in free if not one.is_flag and not one.multiple]
 
@@ -29,7 +29,7 @@ def single_valued_flags(command):
 @pytest.mark.parametrize("name", [name for name in COMMANDS if single_valued_flags(COMMANDS[name])])
 def test_every_command_refuses_a_second_value(cli, name):
     flag, required = single_valued_flags(COMMANDS[name])[-1], []
-    for parameter in COMMANDS[name].params:
+    for parameter in interface.flags(COMMANDS[name]):
         if parameter.required and parameter.opts[0] != flag:
             is_flag = parameter.opts[0].startswith("-")
             required += [parameter.opts[0], "1"] if is_flag else ["1"]

@@ -2,14 +2,14 @@
 
 import inspect
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import harness
 from harness import api
-from harness.options.declaring import options_of
-from harness.options.model import ModelOptions
+from harness.config import ModelOptions
 from harness.recipe import Recipe
 from tests.promises import interface
 
@@ -30,8 +30,8 @@ class Called(Exception):
 def test_each_command_has_a_function_that_takes_all_its_flags(name):
     function = getattr(harness, function_name(name))
     assert function is getattr(api, function_name(name)) and function.__doc__
-    flags = {parameter.name for parameter in COMMANDS[name].params}
-    assert flags - ONLY_FOR_PRINTING <= set(inspect.signature(function).parameters)
+    flags = {parameter.name for parameter in interface.flags(COMMANDS[name])}
+    assert flags - ONLY_FOR_PRINTING <= set(interface.keywords(function))
 
 
 @every_command
@@ -39,21 +39,26 @@ def test_each_command_hands_every_flag_to_its_function(name, monkeypatch):
     signature = inspect.signature(getattr(api, function_name(name)))
 
     def record(*args, **kwargs):
-        raise Called(signature.bind(*args, **kwargs).arguments)
+        arguments = signature.bind(*args, **kwargs).arguments
+        raise Called(arguments.pop("options", {}) | arguments)
 
     monkeypatch.setitem(vars(api), function_name(name), record)
     # Each flag gets a value that no other has.
-    given = {parameter.name: object() for parameter in COMMANDS[name].params}
+    given = {parameter.name: object() for parameter in interface.flags(COMMANDS[name])}
     given |= dict.fromkeys(given.keys() & {"list_rows"}, True)
+    callback = inspect.unwrap(COMMANDS[name].callback)
+    own = {key: given.get(key) for key in inspect.signature(callback).parameters}
+    if "context" in own:
+        own["context"] = SimpleNamespace(obj={key: given[key] for key in given.keys() - own})
     with pytest.raises(Called) as called:
-        inspect.unwrap(COMMANDS[name].callback)(**given)
+        callback(**own)
     assert called.value.args[0] == {k: v for k, v in given.items() if k not in ONLY_FOR_PRINTING}
 
 
 @pytest.mark.parametrize("name", ["harness evaluate", "harness predict"])
 def test_every_recipe_and_model_option_is_a_flag(name):
-    options = {field.name for field in options_of(Recipe) + options_of(ModelOptions)}
-    assert options <= {parameter.name for parameter in COMMANDS[name].params}
+    options = {*Recipe().settings, *ModelOptions.model_fields}
+    assert options <= {parameter.name for parameter in interface.flags(COMMANDS[name])}
 
 
 def test_no_module_hides_a_function():

@@ -20,20 +20,20 @@ from tests.submission.conftest import with_mistakes
 
 BOARD = Board([Path("board")])
 SUITES = [
-    Suite("overall", "macro_f1", ["a", "b"], transfer=False),
+    Suite(name="overall", metric="macro_f1", tasks=["a", "b"], transfer=False),
     Suite(
-        "tongues",
-        "macro_f1",
-        ["a", "b"],
+        name="tongues",
+        metric="macro_f1",
+        tasks=["a", "b"],
         transfer=False,
         training="own",
         transfer_tasks=["c"],
         transfer_from=["a"],
     ),
     Suite(
-        "abroad",
-        "error_rate",
-        ["a", "b", "c"],
+        name="abroad",
+        metric="error_rate",
+        tasks=["a", "b", "c"],
         caution="Mind the gap.",
         transfer=False,
         training="elsewhere",
@@ -63,13 +63,19 @@ def publish(monkeypatch):
 @pytest.fixture
 def submit(tasks):
     def entry(name, *runs, add=False):
-        BOARD.submit(Submission(name, runs=runs), tasks, add=add)
+        BOARD.submit(Submission(name=name, runs=runs), tasks, add=add)
 
     return entry
 
 
 def run(task, train_on, wrong_every, seed=0):
-    return Run(task, "test", list(train_on), seed, predictions=with_mistakes(wrong_every))
+    return Run(
+        task=task,
+        split="test",
+        train_on=list(train_on),
+        seed=seed,
+        predictions=with_mistakes(wrong_every),
+    )
 
 
 def macro_f1(wrong_every):
@@ -172,7 +178,10 @@ def test_ties_follow_the_paired_tests_and_not_the_ranges(tasks, submit):
     gold = toy.labels("test")
     for wrong in (0, 6, 12):
         labels = [label ^ (place < wrong) for place, label in enumerate(gold)]
-        submit(f"{wrong} wrong", Run("a", "test", ["a"], 0, predictions=labels))
+        submit(
+            f"{wrong} wrong",
+            Run(task="a", split="test", train_on=["a"], seed=0, predictions=labels),
+        )
     # Seeds this far apart can be told from nothing, so every range overlaps with the leader's.
     submit("Erratic", run("a", "a", 48), run("a", "a", 2, seed=1))
     submit("Erratic too", run("a", "a", 24), run("a", "a", 2, seed=1))

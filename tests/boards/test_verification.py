@@ -18,10 +18,13 @@ from tests.toy_board import BOARD, edit
             lambda d: d["scores"]["results"][0]["interval"].__setitem__(0, 0.78),
             "interval is stored",
         ),
-        (lambda d: d["scores"]["results"][0]["metrics"].update(mcc=float("nan")), "NaN"),
+        (
+            lambda d: d["scores"]["results"][0]["metrics"].update(mcc=float("nan")),
+            "a finite number",
+        ),
         (lambda d: d["scores"]["results"][0].update(score="high"), "score"),
-        (lambda d: d["scores"]["results"][0]["metrics"].update(f1="high"), "not a number"),
-        (lambda d: d["scores"]["results"][0]["confusion"].update(tp=None), "not a number"),
+        (lambda d: d["scores"]["results"][0]["metrics"].update(f1="high"), "Give a number"),
+        (lambda d: d["scores"]["results"][0]["confusion"].update(tp=None), "Give a number"),
         (lambda d: d["scores"]["results"][0]["metrics"].update(f1=0.99), "f1 is stored as 0.99"),
         (lambda d: d["scores"]["results"][0]["metrics"].update(luck=0.99), "metric 'luck'"),
         (lambda d: d["scores"]["results"][0]["metrics"].pop("mcc"), "lacks the metric mcc"),
@@ -91,4 +94,4 @@ def test_other_ids_are_named_as_faults(on_board, write, first):
     on_board("submit", write())
     edit(lambda document: document["runs"][0].update(ids=[first, *range(1, 48)]))
     assert on_board("verify").refused("Use whole numbers")
-    assert "not those that were scored" in on_board("board").err
+    assert "Use whole numbers" in on_board("board").err

@@ -11,8 +11,8 @@ import torch
 import transformers
 
 import harness
+from harness.config import ModelOptions
 from harness.models.registry import resolve_model
-from harness.options.model import ModelOptions
 from harness.training.forward import PackedForward
 from tests import tiny, toy
 

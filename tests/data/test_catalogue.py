@@ -1,7 +1,6 @@
 """The bundled tasks, on their real files."""
 
 import hashlib
-from dataclasses import replace
 
 import pyarrow
 import pyarrow.parquet
@@ -114,9 +113,13 @@ def loader_on(task, files, tmp_path):
         path = tmp_path / "data" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         write(path)
-        pins[name] = PinnedFile(name, "", hashlib.sha256(path.read_bytes()).hexdigest())
-    splits = {name: SplitSource(source.file) for name, source in task.splits.items()}
-    task = replace(task, files=pins, splits=splits)
+        pins[name] = PinnedFile(
+            path=name,
+            url="https://example.org",
+            sha256=hashlib.sha256(path.read_bytes()).hexdigest(),
+        )
+    splits = {name: SplitSource(file=source.file) for name, source in task.splits.items()}
+    task = task.replace(files=pins, splits=splits)
     return SplitLoader(task, Locations.resolve(tmp_path / "data"), None)
 
 
@@ -161,7 +164,9 @@ def test_pit_s_train_reader(real, tmp_path):
 
 
 def test_a_git_blob_id_pins_a_file(tmp_path):
-    pin = PinnedFile("a/b", "", git_blob="ce013625030ba8dba906f756967f9e9ca394464a")
+    pin = PinnedFile(
+        path="a/b", url="https://example.org", git_blob="ce013625030ba8dba906f756967f9e9ca394464a"
+    )
     for content, matches in ((b"hello\n", True), (b"hello", False)):
         (tmp_path / "file").write_bytes(content)
         assert pin.matches(tmp_path / "file") == matches

@@ -37,7 +37,7 @@ def host(serve):
         def log_message(self, *_):
             pass
 
-    Host.file = PinnedFile("set/train.csv", f"{serve(Host)}/train.csv", SHA256)
+    Host.file = PinnedFile(path="set/train.csv", url=f"{serve(Host)}/train.csv", sha256=SHA256)
     return Host
 
 
@@ -81,7 +81,7 @@ def test_offline_names_the_file_its_url_and_both_ways_out():
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/train.csv"
         with pytest.raises(DataUnavailableError) as error:
-            fetch(PinnedFile("set/train.csv", url, SHA256), Locations.resolve())
+            fetch(PinnedFile(path="set/train.csv", url=url, sha256=SHA256), Locations.resolve())
     for part in ("set/train.csv", url, "--data-dir", "--task starter"):
         assert part in str(error.value)
 

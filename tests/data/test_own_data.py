@@ -105,7 +105,7 @@ def test_a_file_that_is_one_connected_group_is_refused(catalogue):
 def test_drawing_loses_nothing_splits_no_unit_and_ignores_row_order(rows, by):
     def drawn(body):
         whole = Split([(str(a), str(b)) for a, b, _ in body], np.array([row[2] for row in body]))
-        ids = draw_splits(whole, Draw({"train": 8, "validation": 1, "test": 1}, by))
+        ids = draw_splits(whole, Draw(shares={"train": 8, "validation": 1, "test": 1}, by=by))
         return [sorted(body[index] for index in chosen) for chosen in ids.values()]
 
     splits = drawn(rows)

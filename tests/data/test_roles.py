@@ -2,16 +2,16 @@ import logging
 
 import pytest
 
+from harness.config import CorpusOptions
 from harness.data.columns import Columns, read_split
 from harness.data.roles import LABEL, SENTENCE1, SENTENCE2, assign_roles
 from harness.errors import HarnessError
 from harness.formats.tables import read_table
-from harness.options.data import CorpusOptions
 
 
 def read(text, option=None):
     split = read_split(
-        read_table(text.encode(), "file"), Columns.from_options(CorpusOptions(option))
+        read_table(text.encode(), "file"), Columns.from_options(CorpusOptions(columns=option))
     )
     return split.pairs, split.labels.tolist()
 

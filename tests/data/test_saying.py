@@ -9,9 +9,9 @@ import pytest
 
 import harness
 from harness.api.pages.site import Hosting, open_site
+from harness.config import CorpusOptions
 from harness.errors import HarnessError
 from harness.locations import Locations
-from harness.options.data import CorpusOptions
 from tests import toy
 from tests.formats.test_tables import delimited
 
@@ -147,7 +147,9 @@ def test_a_corrected_label_moves_no_pair_and_changed_pairs_are_announced(cli):
 
 def test_the_flags_reach_the_leaderboard_s_pages(monkeypatch):
     folder = folder_of([*spelt([0, 1], [4, 5]), ("a", "b", "unsure")], "pairs.tsv")
-    corpus = CorpusOptions("1,2,3", "unsure=drop", 3, split_files="test=pairs.tsv")
+    corpus = CorpusOptions(
+        columns="1,2,3", labels="unsure=drop", cut=3, split_files="test=pairs.tsv"
+    )
     hosting = Hosting(Locations.resolve(), tasks=(str(Path(folder).resolve()),), corpus=corpus)
     for name, value in hosting.environment().items():
         monkeypatch.setenv(name, value)

@@ -1,6 +1,4 @@
 import json
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pytest
@@ -12,7 +10,6 @@ from harness.data.sampling import stratified_sample
 from harness.data.suite import resolve_suite
 from harness.errors import HarnessError
 from harness.files import digest, write_text
-from harness.options.declaring import option
 from harness.recipe import Recipe
 from harness.scoring.bootstrap import is_reliable
 from harness.scoring.metrics import METRICS
@@ -53,7 +50,10 @@ def test_diagnostics_need_no_download_and_group_by_template(catalogue):
         ({"metric": "weighted-f1"}, "metric: .* Did you mean 'weighted_f1'"),
         ({"recipe": {"epoch": 3}}, "recipe: 'epoch' is not a known field. Did you mean 'epochs'"),
         ({"recipe": {"epochs": "3"}}, "recipe.epochs: '3' is of the wrong kind. Give a whole"),
-        ({"recipe": {"epochs": 0, "max_length": 1}}, "epochs: epochs is 0.*\n.*max_length is 1"),
+        (
+            {"recipe": {"epochs": 0, "max_length": 1}},
+            "epochs: 0 is not.*at least 1.\n.*max_length: 1 is not",
+        ),
         ({"recipe": [3]}, "recipe: .* Give a set of named fields"),
         ({"format": 2}, "Upgrade the harness"),
         ({"name": "bnpc"}, "another task has that name"),
@@ -98,20 +98,13 @@ def write_suite(folder, lines):
     return path
 
 
-def test_a_new_recipe_option_needs_no_change_to_a_schema(catalogue, tmp_path, monkeypatch):
-    @dataclass(frozen=True)
-    class Larger(Recipe):
-        schedule: Literal["linear", "cosine"] = option("linear", "The schedule.")
-        rank: int | None = option(None, "The rank.")
-
-    monkeypatch.setattr("harness.data.definitions.Recipe", Larger)
-    monkeypatch.setattr("harness.data.task.Recipe", Larger)
-    task = catalogue.resolve(toy.write_task(tmp_path / "mine", recipe={"rank": 8}))
-    assert task.recipe == Larger(rank=8)
-    suite = write_suite(tmp_path, "metric: f1\nrecipe: {schedule: cosine}")
-    assert resolve_suite(suite, catalogue).recipe == {"schedule": "cosine"}
-    with pytest.raises(HarnessError, match="Did you mean 'cosine'"):
-        resolve_suite(write_suite(tmp_path, "metric: f1\nrecipe: {schedule: cosin}"), catalogue)
+def test_a_file_takes_every_recipe_option_that_a_flag_does(catalogue, tmp_path):
+    settings = Recipe(lora=8).settings
+    assert catalogue.resolve(toy.write_task(tmp_path / "mine", recipe=settings)).recipe.lora == 8
+    suite = write_suite(tmp_path, "metric: f1\nrecipe: {encoder: bi}")
+    assert resolve_suite(suite, catalogue).recipe.given() == {"encoder": "bi"}
+    with pytest.raises(HarnessError, match="Did you mean 'cross'"):
+        resolve_suite(write_suite(tmp_path, "metric: f1\nrecipe: {encoder: cros}"), catalogue)
 
 
 def test_a_new_metric_needs_no_change_to_a_schema(catalogue, tmp_path, monkeypatch):

@@ -135,7 +135,14 @@ def test_a_faulty_sheet_names_its_fault(score, sheets, change, message):
 def test_answers_that_do_not_give_the_predictions_are_not_shown():
     def answers(*raters):
         return stored_answers(
-            Run("t", "test", [], 0, details={"raters": list(raters)}, predictions=[1, 0])
+            Run(
+                task="t",
+                split="test",
+                train_on=[],
+                seed=0,
+                details={"raters": list(raters)},
+                predictions=[1, 0],
+            )
         )
 
     assert answers("10", "1-").shape == (2, 2)

@@ -207,7 +207,8 @@ def test_replies_of_the_first_release_are_reused_and_newer_ones_refused(ask, tmp
     files = sorted((tmp_path / "cache/replies").rglob("*.json"))
     for file in files:
         stored = json.loads(file.read_text())
-        del stored["finish_reason"], stored["first_tokens"]
+        del stored["finish_reason"]
+        stored.pop("first_tokens", None)
         file.write_text(json.dumps(stored))
     assert ask("--force").result["score"] == 1 and len(ask.server.requests) == 48
     files[0].write_text(json.dumps({**stored, "format": 2}))

@@ -65,7 +65,7 @@ def test_a_language_model_that_overflows_fp16_is_loaded_again_in_fp32(build, tmp
 
 
 def test_an_encoder_learns_in_fp16(build, tiny_bert):
-    model = build(tiny_bert, Recipe(3e-3, batch_size=16, epochs=3), precision="fp16")
+    model = build(tiny_bert, Recipe(learning_rate=3e-3, batch_size=16, epochs=3), precision="fp16")
     model.fit(split("train"), split("validation"))
     found = model.predict(toy.pairs("test"))
     assert found.labels == toy.labels("test")

@@ -14,7 +14,7 @@ from harness.data.suite import bundled_suites
 from harness.errors import HarnessError, UsageError
 from harness.models.protocol import ModelOptions
 from harness.models.registry import resolve_model
-from harness.runs.plan import Experiment, plan
+from harness.runs.plan import Experiment, configure, plan
 from harness.scoring.metrics import score
 from harness.training.checkpoints import Checkpoints
 from tests import tiny, toy
@@ -59,7 +59,7 @@ def test_with_no_flags_it_learns_and_says_what_it_tried(tiny_bert, task, caplog)
 
 def recipes(model, catalogue, suite=None, tasks=(), recipe=None):
     spec = resolve_model(model, ModelOptions(recipe=recipe))
-    return plan(spec, Experiment(tasks, suite=suite), catalogue)
+    return plan(Experiment(spec, configure({}, catalogue, tasks)[0], suite), catalogue)
 
 
 def test_which_tasks_and_suites_keep_a_written_recipe(tiny_bert, catalogue, toy_task):
@@ -155,7 +155,7 @@ def test_only_an_embedding_model_can_be_a_bi_encoder(tiny_bert, task):
         only_run(tiny_bert, task, encoder="bi")
 
 
-def test_seeds_that_chose_differently_are_one_entry_with_one_command(tiny_bert, task):
+def test_seeds_that_chose_differently_are_one_entry(tiny_bert, task):
     for seed in (0, 1):
         path = harness.evaluate(tiny_bert, task, seed=seed, epochs=2, **CPU).path
         document = json.loads(path.read_text())
@@ -163,8 +163,8 @@ def test_seeds_that_chose_differently_are_one_entry_with_one_command(tiny_bert, 
         path.write_text(json.dumps(document))
         harness.submit(path, task=task, board="board", name="M", add=bool(seed))
     page = harness.describe("M", task=task, board="board").page
-    (command,) = page.reproduction.commands
-    assert "--mode finetune --epochs 2 --seeds 2" in command
+    first, second = page.reproduction.commands
+    assert "--epochs 2" in first and second.replace("--seed 1 ", "") == first
     assert "What the standard recipe tried" in [grid.title for grid in page.method_grids]
 
 
@@ -266,7 +266,7 @@ def test_a_validation_split_that_copies_test_is_refused(task):
         ({}, "--model embedder --task"),
         ({"mode": "zero-shot"}, "--mode zero-shot --task"),
         ({"calibrate": True}, "--model embedder --calibrate --task"),
-        ({"encoder": "bi", "epochs": 1}, "--mode finetune --epochs 1 --encoder bi --task"),
+        ({"encoder": "bi", "epochs": 1}, "--epochs 1 --encoder bi --task"),
         ({"mode": "finetune", "recipe": "paper"}, "--mode finetune --recipe paper --task"),
     ],
 )
@@ -274,4 +274,4 @@ def test_an_entry_s_command_asks_for_the_same_use(embedder, task, options, flags
     path = harness.evaluate(embedder, task, **options, **CPU).path
     harness.submit(path, task=task, board="board", name="M")
     (command,) = harness.describe("M", task=task, board="board").page.reproduction.commands
-    assert flags in command
+    assert flags in command.replace(" --precision fp32", "")

@@ -1,6 +1,7 @@
 import csv
 from pathlib import Path
 from statistics import fmean, stdev
+from typing import get_args
 
 import pytest
 from sklearn.metrics import f1_score, precision_recall_fscore_support
@@ -8,8 +9,8 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 import harness
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
+from harness.config import Layout
 from harness.locations import bundled
-from harness.options.publishing import LAYOUTS
 from tests import toy
 from tests.paper import latex
 from tests.submission.conftest import with_mistakes
@@ -172,7 +173,7 @@ def test_every_table_of_the_board_fits_every_page(real):
         "slices": {"task": "bnpc", "top": 8},
     }
     tables = []
-    for layout in LAYOUTS:
+    for layout in get_args(Layout):
         text = harness.export(layout=layout, format="latex", **wanted[layout])
         tables += text.split("% Needs")[1:]
     for page in latex.PAGES:

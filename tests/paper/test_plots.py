@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 from pathlib import Path
+from typing import get_args
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +10,7 @@ from sklearn.metrics import average_precision_score
 import harness
 from harness.analysis.measures import TITLES
 from harness.boards.standings import Origin, Standing, Standings
-from harness.options.publishing import MEASURES, PLOT_KINDS
+from harness.config import PLOT_KINDS, Measure
 from harness.reports.charts import lettering
 from harness.reports.charts.cost import score_against_cost, why_no_chart
 from tests import toy
@@ -171,7 +172,7 @@ def test_bad_usage(cli, given, named):
 
 def test_only_three_formats_and_every_measure(cli):
     assert cli("plot", "scores", "-o", "figure.jpg").code == 2
-    assert list(MEASURES) == list(TITLES)
+    assert list(get_args(Measure)) == list(TITLES)
 
 
 def test_sizes_of_rows_with_no_score_are_not_called_undeclared():

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 
 import typer
 
@@ -16,14 +17,24 @@ def commands(command=None, name="harness"):
         yield from commands(found, f"{name} {child}")
 
 
+def flags(command):
+    return command.get_params(typer.Context(command, help_option_names=[]))
+
+
+def keywords(function):
+    """Its own parameters, and the options that its docstring lists."""
+    options = re.findall(r"`(\w+)`", (function.__doc__ or "").partition("\nOptions: ")[2])
+    return [name for name in inspect.signature(function).parameters if name != "options"] + options
+
+
 def lines():
     for name, command in commands():
-        flags = [flag for p in command.params for flag in (*p.opts, *p.secondary_opts)]
-        yield f"{name}: {' '.join(sorted(flag for flag in flags if flag.startswith('-')))}"
+        names = [flag for p in flags(command) for flag in (*p.opts, *p.secondary_opts)]
+        yield f"{name}: {' '.join(sorted(flag for flag in names if flag.startswith('-')))}"
     for name in harness.__all__:
         value, members = getattr(harness, name), []
         if inspect.isfunction(value):
-            members = list(inspect.signature(value).parameters)
+            members = keywords(value)
         elif inspect.isclass(value):
             fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else []
             own = [n for base in value.__mro__ if "harness" in base.__module__ for n in vars(base)]

@@ -74,7 +74,7 @@ def test_commands_and_flags_exist(page):
         is_group = words[0] in ("challenge", "human") and words[1:]
         depth = 0 if words[0].startswith("-") else 2 if is_group else 1
         command = known[" ".join(["harness", *words[:depth]])]
-        flags = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
+        flags = {flag for p in interface.flags(command) for flag in (*p.opts, *p.secondary_opts)}
         assert {word for word in words if word.startswith("-")} <= {*flags, "--help"}, words
 
 

@@ -22,6 +22,6 @@ def test_every_promised_key_is_printed(case, cli, tmp_path, request):
 
 def test_every_command_with_json_has_its_keys_promised():
     for name, command in interface.commands():
-        if any("--json" in parameter.opts for parameter in command.params):
+        if any("--json" in parameter.opts for parameter in interface.flags(command)):
             words = name.removeprefix("harness ")
             assert any(line.startswith(words) for line in json_keys.COMMANDS.values()), name

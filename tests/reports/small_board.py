@@ -20,7 +20,13 @@ TASKS = ["toy/toy.yaml", "other/other.yaml"]
 
 
 def run(task, train_on, wrong_every, offset=0):
-    return Run(task, "test", train_on, 0, predictions=with_mistakes(wrong_every, offset))
+    return Run(
+        task=task,
+        split="test",
+        train_on=train_on,
+        seed=0,
+        predictions=with_mistakes(wrong_every, offset),
+    )
 
 
 def papers_row(name, score, model, train_on=("toy",), **more):
@@ -30,18 +36,18 @@ def papers_row(name, score, model, train_on=("toy",), **more):
 
 ENTRIES = [
     Submission(
-        "Good",
+        name="Good",
         model={"kind": "fine-tuned", "id": "lab/Encoder", "parameters": 9_000_000},
         # Its transfer row is the best on the board.
         runs=[run("toy", ["toy"], 16), run("toy", ["other"], 48), run("other", ["other"], 12)],
     ),
     Submission(
-        "Close",
+        name="Close",
         model={"kind": "embedding", "id": "lab/Encoder", "parameters": 1_000_000},
         runs=[run("toy", [], 12, 1), run("other", [], 10, 1)],
     ),
-    Submission("Poor", runs=[run("toy", ["toy"], 2), run("other", ["other"], 48, 1)]),
-    Submission(toy.HOSTILE, description=toy.HOSTILE, runs=[run("toy", ["toy"], 2, 1)]),
+    Submission(name="Poor", runs=[run("toy", ["toy"], 2), run("other", ["other"], 48, 1)]),
+    Submission(name=toy.HOSTILE, description=toy.HOSTILE, runs=[run("toy", ["toy"], 2, 1)]),
 ]
 PAPERS_ROWS = [
     papers_row("Giant", 99.0, "lab/giant", mode="finetune"),
@@ -58,7 +64,7 @@ def small_board(catalogue, monkeypatch):
     """Its tables."""
     for task in TASKS:
         catalogue.resolve(toy.write_task(Path(task).parent.resolve()))
-    core = Suite("core", "macro_f1", ["toy", "other"], transfer=False)
+    core = Suite(name="core", metric="macro_f1", tasks=["toy", "other"], transfer=False)
     monkeypatch.setitem(bundled_suites(), "core", core)
     board = Board([BOARD])
     for submission in ENTRIES:

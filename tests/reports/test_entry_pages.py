@@ -10,6 +10,7 @@ import pytest
 
 import harness
 from harness.boards.entries import Board, Entry
+from harness.config import Config
 from harness.data.suite import Suite, bundled_suites
 from harness.locations import bundled
 from harness.reports.commands import reproduction_of
@@ -76,7 +77,7 @@ def test_it_stands_with_no_data_and_has_slices_with_it(cli):
 )
 def test_its_command_makes_the_same_predictions(cli, how, monkeypatch):
     # In this metric, the threshold is another than the task's own.
-    core = Suite("core", "recall", ["starter"], transfer=False)
+    core = Suite(name="core", metric="recall", tasks=["starter"], transfer=False)
     monkeypatch.setitem(bundled_suites(), "core", core)
     harness.evaluate(**how, name="Mine", output="mine.json")
     harness.submit("mine.json", board=BOARD)
@@ -91,7 +92,9 @@ def test_its_command_makes_the_same_predictions(cli, how, monkeypatch):
 )
 def test_it_says_when_a_suite_s_command_would_change_a_run(cli, how, differs, monkeypatch):
     def bundle(name, *tasks):
-        monkeypatch.setitem(bundled_suites(), name, Suite(name, "recall", tasks, transfer=False))
+        monkeypatch.setitem(
+            bundled_suites(), name, Suite(name=name, metric="recall", tasks=tasks, transfer=False)
+        )
 
     bundle("languages", "starter")
     bundle("core", "diagnostics")
@@ -104,17 +107,19 @@ def test_it_says_when_a_suite_s_command_would_change_a_run(cli, how, differs, mo
     assert (rerun(cli, "Mine") != stored) == differs
     notes = harness.describe("Mine", board=BOARD).page.reproduction.notes
     said = [note.partition(",")[0] for note in notes]
-    assert said == (["--suite core also runs starter"] if differs else [])
+    assert said == (["--suite core also runs starter"])
 
 
-def test_it_says_when_a_command_lacks_the_metric_of_its_authors_suite(cli):
+def test_it_says_when_a_command_needs_its_authors_suite(cli):
     suite = {"format": 1, "name": "own", "metric": "recall", "tasks": ["starter"]}
     Path("suite.yaml").write_text(json.dumps(suite))
     harness.evaluate("baseline/bleu", suite="suite.yaml", name="Mine", output="mine.json")
     harness.submit("mine.json", board=BOARD)
-    assert rerun(cli, "Mine") != predictions("mine.json")
-    (note,) = harness.describe("Mine", board=BOARD).page.reproduction.notes
-    assert "on starter with a suite file of its authors', own." in note
+    (command,), (note,) = harness.describe("Mine", board=BOARD).page.reproduction
+    assert "in place of own" in note
+    words = shlex.split(command.replace("--suite own", "--suite suite.yaml"))[1:]
+    assert cli(*words, "-o", "again.json", "--cache-dir", "empty-cache").code == 0
+    assert predictions("again.json") == predictions("mine.json")
 
 
 @pytest.mark.slow
@@ -131,18 +136,15 @@ def test_a_fine_tuning_s_command_has_its_recipe(cli, toy_task, tiny_bert):
     assert predictions("again.json") == predictions("mine.json")
 
 
-def test_a_shell_reads_whatever_an_entry_says_as_one_word(catalogue):
+def test_a_shell_reads_whatever_an_entry_says_as_one_word():
     entry = Entry.read(Board([bundled("submissions")]).require("baseline/bleu"))
     hostile = "x'; touch made $(touch made) `touch made` #"
-    runs = [
-        replace(run, details={"finished": "", "recipe": {"epochs": hostile, "-o": 1}})
-        for run in entry.submission.runs
-    ]
-    submission = replace(entry.submission, model={"kind": "baseline", "id": hostile}, runs=runs)
-    command = reproduction_of(replace(entry, submission=submission), catalogue).commands[0]
+    config = Config(model=hostile, api_base="https://example.org", trust_remote_code=True)
+    submission = entry.submission.replace(runs=[entry.submission.runs[0].replace(config=config)])
+    (command,) = reproduction_of(replace(entry, submission=submission)).commands
     echoed = subprocess.run(
         ["sh", "-c", f"printf '%s\\n' {command}"], capture_output=True, text=True, check=True
     )
     words = echoed.stdout.splitlines()
-    assert words[3] == hostile and words.count(hostile) == 1 and "-o" not in words
+    assert words == ["harness", "evaluate", "--model", hostile]
     assert not Path("made").exists()

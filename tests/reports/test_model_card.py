@@ -1,7 +1,5 @@
 """The dataset that a model card names."""
 
-from dataclasses import replace
-
 import pytest
 
 from harness.reports.model_card import hub_dataset
@@ -29,5 +27,5 @@ def test_a_task_of_one_s_own_from_the_hub(catalogue, tmp_path):
     hub, splits = {"dataset": "lab/pairs", "config": "bn"}, {"test": {"hub_split": "dev"}}
     task = catalogue.resolve(toy.write_task(tmp_path / "mine", hub=hub, splits=splits))
     assert hub_dataset(task, "test") == {"type": "lab/pairs", "config": "bn", "split": "dev"}
-    in_a_folder = replace(task, hub={"dataset": "../my data"})
+    in_a_folder = task.replace(hub=task.hub.replace(dataset="../my data"))
     assert hub_dataset(in_a_folder, "test")["type"] == "paraphrase-harness/mine"

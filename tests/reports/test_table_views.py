@@ -114,7 +114,7 @@ def test_a_board_of_transfer_rows_alone_shows_them(small_board):
     only_transfer = replace(
         good,
         results=[result for result in good.results if result.train_on == ["other"]],
-        submission=replace(good.submission, runs=good.submission.runs[1:]),
+        submission=good.submission.replace(runs=good.submission.runs[1:]),
     )
     alone = BoardViews(replace(small_board.leaderboard, entries=[only_transfer], figures=()))
     assert names(alone.view("toy", Filters())) == ["Good"]

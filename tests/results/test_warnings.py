@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 import harness
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
-from harness.submission.format import SCHEMA, Run, Submission
+from harness.submission.format import Run, Submission
 from harness.submission.warning_checks import find_warnings
 from tests import toy
 from tests.submission.conftest import toy_run, with_mistakes
@@ -54,7 +54,7 @@ def test_a_warning_is_everywhere_and_deleting_it_hides_nothing(
         assert kinds(finished.json["warnings"]) == [kind] and finished.err.count(phrase) == 1
         written = json.loads(Path(finished.json["paths"][0]).read_text())
         assert kinds(written["runs"][0]["details"]["warnings"]) == [kind]
-        Draft202012Validator(json.loads(SCHEMA.read_text())).validate(written)
+        Draft202012Validator(Submission.json_schema()).validate(written)
 
     edit(delete_stored_warnings)
     verified = on_board("verify", "--strict")
@@ -197,9 +197,11 @@ def test_scoring_on_bnpc_reads_no_training_data(real, monkeypatch):
         asked.add(name)
         return split(self, task, name)
 
-    run = Run("bnpc", "test", ["bnpc"], 0, predictions=bnpc_predictions(real))
+    run = Run(
+        task="bnpc", split="test", train_on=["bnpc"], seed=0, predictions=bnpc_predictions(real)
+    )
     monkeypatch.setattr(type(real), "split", recorded)
-    assert not find_warnings(Submission("Entry", runs=[run]), real) and asked == {"test"}
+    assert not find_warnings(Submission(name="Entry", runs=[run]), real) and asked == {"test"}
 
 
 @pytest.mark.parametrize("task", ["bnpc", "tapaco", "mrpc", "mrpc-r1", "parade", "indicnlg/1"])

@@ -1,7 +1,6 @@
 """What is stored is keyed by all that it depends on, and by nothing else."""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -94,7 +93,7 @@ def add(toy_task):
 
 
 def test_runs_of_different_recipes_are_not_merged_as_seeds(add, caplog):
-    usual, longer = asdict(Recipe()), asdict(Recipe(epochs=9))
+    usual, longer = Recipe().settings, Recipe(epochs=9).settings
     assert add(0, longer) == [0]
     assert add(0, usual, force=True) == [0]
     for force in (False, True):

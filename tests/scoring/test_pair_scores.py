@@ -8,9 +8,9 @@ from scipy.special import expit
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score
 
+from harness.config import DecisionOptions
 from harness.errors import HarnessError
 from harness.models.protocol import Predictions
-from harness.options.decision import DecisionOptions
 from harness.scoring.decisions import Decision, fit_decision
 from harness.scoring.pair_scores import rounded_scores, score_metrics, shortest_scores
 from harness.scoring.thresholds import threshold_for

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from harness.submission.format import SCHEMA
+from harness.submission.format import Submission
 from tests import toy
 from tests.submission.conftest import toy_run, with_mistakes
 
@@ -104,7 +104,7 @@ def test_warnings(validate, predictions, warning):
 @pytest.mark.parametrize("value", [0, 1, 1.0, 0.5, -1, 2.5, True, None, "1", [1]])
 def test_the_quick_list_checks_agree_with_the_published_schema(validate, field, value):
     run = toy_run(**{"partial": True, "ids": [1], "predictions": [1], field: [value]})
-    schema = Draft202012Validator(json.loads(SCHEMA.read_text()))
+    schema = Draft202012Validator(Submission.json_schema())
     accepted = schema.is_valid({"format": 1, "name": "Entry", "runs": [run]})
     assert accepted == (not validate(run)["problems"])
 

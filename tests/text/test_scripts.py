@@ -81,7 +81,13 @@ def test_only_the_pair_that_is_asked_about_is_given_a_language():
 
 
 def test_an_own_prompt_can_name_the_language_anywhere():
-    prompt = Prompt("mine", 1, "In {language}: {sentence1} / {sentence2}", "yes", "no")
+    prompt = Prompt(
+        name="mine",
+        version=1,
+        question="In {language}: {sentence1} / {sentence2}",
+        paraphrase="yes",
+        not_paraphrase="no",
+    )
     (asked,) = prompt.in_language("en").messages(("{language}", "b"), [])
     assert asked["content"] == "In English: {language} / b"
     with pytest.raises(HarnessError, match="names no language"):

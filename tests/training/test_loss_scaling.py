@@ -58,7 +58,9 @@ def train(model, folder, scores, hardware=FP16):
             raise KeyboardInterrupt
         return scores.pop(0)
 
-    return fine_tune(model, score, Recipe(1e-3, batch_size=2, epochs=2), hardware, folder)
+    return fine_tune(
+        model, score, Recipe(learning_rate=1e-3, batch_size=2, epochs=2), hardware, folder
+    )
 
 
 def test_a_resumed_training_goes_on_with_its_scale(tmp_path):

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -41,11 +40,13 @@ def member(task):
             on_test, on_validation = (
                 answers(split, noise, kind, f"{name}{seed}") for split in ("test", "validation")
             )
-            record = Validation(["toy"], fingerprint, **on_validation)
-            run = Run("toy", "test", ["toy"], seed, validation=record, **on_test)
-            runs.append(replace(run, **changes))
+            record = Validation(tasks=["toy"], fingerprint=fingerprint, **on_validation)
+            run = Run(
+                task="toy", split="test", train_on=["toy"], seed=seed, validation=record, **on_test
+            )
+            runs.append(run.replace(**changes))
         path = Path(f"{name}.json")
-        replace(Submission(name, runs=runs), **described or {}).write(path)
+        Submission(name=name, runs=runs).replace(**described or {}).write(path)
         return path
 
     return write
@@ -174,8 +175,14 @@ def test_what_cannot_be_combined_is_refused_with_the_remedy(task, member):
     cases = {
         "Predict again": {"fingerprint": "0" * 16},
         "same --limit": {"partial": True, "ids": [0, 1], "predictions": [0, 1]},
-        "same --train-on": {"validation": Validation(["starter"], starter, [0, 1] * 128)},
-        "other data": {"validation": Validation(["toy"], "0" * 16, [0, 1] * 100)},
+        "same --train-on": {
+            "validation": Validation(
+                tasks=["starter"], fingerprint=starter, predictions=[0, 1] * 128
+            )
+        },
+        "other data": {
+            "validation": Validation(tasks=["toy"], fingerprint="0" * 16, predictions=[0, 1] * 100)
+        },
         "no task in common": {"split": "validation", "predictions": [0, 1] * 100},
     }
     first = member("a")

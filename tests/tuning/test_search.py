@@ -5,7 +5,6 @@ import pytest
 
 import harness
 from harness.errors import UsageError
-from harness.options.declaring import options_of
 from harness.recipe import Recipe
 from harness.runs.search import recipes_to_try
 from harness.runs.training import load_target
@@ -106,7 +105,7 @@ def test_the_search_survives_submitting_and_adding(cli, dial, toy_task, tmp_path
 
 
 def test_a_sample_of_the_grid_is_seeded_and_nested():
-    grid = {name: range(1, 1001) for name in ("epochs", "batch_size", "patience", "max_length")}
+    grid = {name: range(8, 1008) for name in ("epochs", "batch_size", "patience", "max_length")}
     few, more = recipes_to_try(grid, 5, seed=0), recipes_to_try(grid, 9, seed=0)
     assert len({str(recipe) for recipe in more}) == 9 and all(one in more for one in few)
     assert recipes_to_try(grid, 5, seed=1) != few
@@ -125,10 +124,8 @@ def test_trials_limits_the_search(dial, toy_task):
 
 
 def test_every_recipe_flag_is_repeatable():
-    flags = dict(interface.commands())["harness tune"].params
-    assert {one.name for one in options_of(Recipe)} <= {
-        flag.name for flag in flags if flag.multiple
-    }
+    flags = interface.flags(dict(interface.commands())["harness tune"])
+    assert set(Recipe().settings) <= {flag.name for flag in flags if flag.multiple}
 
 
 @pytest.mark.parametrize(

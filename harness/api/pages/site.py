@@ -10,10 +10,10 @@ from pathlib import Path
 
 from harness.boards.entries import Board, files_signature
 from harness.boards.leaderboard import Leaderboard
+from harness.config import CorpusOptions
 from harness.data.catalogue import Catalogue
 from harness.data.task import without_sample
 from harness.locations import Locations
-from harness.options.data import CorpusOptions
 
 log = logging.getLogger(__name__)
 

@@ -3,7 +3,7 @@
 import io
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from harness.api.pages.site import Site
@@ -113,8 +113,7 @@ def validate(site: Site, upload: Upload, reading: Reading) -> Report:
 
 def with_details(site: Site, submission: Submission, details: Details) -> Report:
     """Validated again, since the details can be faulty too."""
-    described = replace(
-        submission,
+    described = submission.replace(
         name=details.name,
         description=details.description or None,
         authors=details.authors or None,

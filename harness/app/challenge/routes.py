@@ -15,9 +15,9 @@ from harness.api.pages.hosted_challenge import hosted, kit_zip
 from harness.challenges.handing_in import too_large
 from harness.challenges.refusals import LimitError, RefusedError, RefusedFileError, WrongTokenError
 from harness.challenges.teams import Team
+from harness.config import PredictionFileOptions
 from harness.errors import HarnessError, for_visitor
 from harness.formats.documents import MEGABYTE
-from harness.options.prediction_file import PredictionFileOptions
 from harness.submission.drafts import Upload
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,8 @@ def _reading(query: QueryParams) -> PredictionFileOptions:
         raise RefusedError("The address takes only name, column, threshold and first_id.")
     try:
         threshold = float(query["threshold"]) if "threshold" in query else None
-        return PredictionFileOptions(query.get("column"), threshold, int(query.get("first_id", 0)))
+        numbers = {"threshold": threshold, "first_id": int(query.get("first_id", 0))}
+        return PredictionFileOptions.of({"column": query.get("column"), **numbers})
     except (HarnessError, ValueError) as error:
         raise RefusedError("Give a number as threshold, and a whole one as first_id.") from error
 

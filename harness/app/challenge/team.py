@@ -12,7 +12,7 @@ from harness.challenges import times
 from harness.challenges.challenge import Challenge, History, Receipt
 from harness.challenges.refusals import RefusedError, RefusedFileError
 from harness.challenges.teams import LONGEST_NAME, Team
-from harness.options.prediction_file import PredictionFileOptions
+from harness.config import PredictionFileOptions
 from harness.reports import challenge as wording
 from harness.submission.drafts import Upload
 

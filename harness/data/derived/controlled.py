@@ -11,6 +11,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from harness.config import SplitName
 from harness.data.groups import connected_groups
 from harness.data.sampling import shuffled
 from harness.data.split import Pair, Split
@@ -24,7 +25,7 @@ from harness.text.segmentation import words
 MAX_POSITIVES = 20_000
 # One of TaPaCo's groups would otherwise fill half of a split.
 _MOST_FROM_A_GROUP = 8
-_SHARES = {"train": 4, "validation": 1, "test": 1}
+_SHARES: dict[SplitName, float] = {"train": 4, "validation": 1, "test": 1}
 
 # Paraphrases that are connected by shared sentences.
 Group = list[Pair]
@@ -33,7 +34,7 @@ Group = list[Pair]
 def controlled_splits(corpus: Split) -> Mapping[str, Split]:
     """The paraphrases are split by group first, and each split then gets its own negatives."""
     positives = _with_small_groups(_distinct_paraphrases(corpus))
-    drawn = draw_splits(positives, Draw(_SHARES))
+    drawn = draw_splits(positives, Draw(shares=_SHARES))
     return {name: _with_negatives(positives.take(ids)) for name, ids in drawn.items()}
 
 

@@ -16,8 +16,8 @@ import numpy as np
 from harness.data.split import Pair, Split
 from harness.errors import DataUnavailableError, HarnessError
 from harness.files import digest, write_text
-from harness.formats.schemas import refuse_newer_format
 from harness.locations import Locations
+from harness.records import refuse_newer_format
 from harness.text.deviation import lexical_deviation
 from harness.text.parsing import Entity, Parsed, installed_version, parse
 

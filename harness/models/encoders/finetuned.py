@@ -121,7 +121,7 @@ class FineTuned:
             if precision == "fp32":
                 raise
             log.warning("The loss is not finite in %s; training again in fp32.", precision)
-            self.job = replace(self.job, options=replace(self.job.options, precision="fp32"))
+            self.job = replace(self.job, options=self.job.options.replace(precision="fp32"))
             self._open, self._training["retried_in_fp32"] = None, True
 
     def _needing_room(self, trainer: Trainer) -> AbstractContextManager[None]:
@@ -139,7 +139,7 @@ class FineTuned:
             recipe = standard.recipe_for(attempt, self._schedule, learner.model)
         if attempt.encoder == "bi":
             # A cosine is the same either way round.
-            recipe = replace(recipe, both_orders=False)
+            recipe = recipe.replace(both_orders=False)
         learner.prepare(self._train)
         data = TrainingData(
             learner.tokenize(self._train.pairs),

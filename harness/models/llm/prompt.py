@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from harness.data.sampling import shuffle_key, shuffled
 from harness.data.split import Pair, Split
 from harness.errors import HarnessError, quoted, suggest
 from harness.files import digest
 from harness.formats.documents import read_yaml
-from harness.formats.schemas import require_valid
+from harness.records import WHOLE, Document, matching
 from harness.text.languages import language_names
 
-FORMAT = 1
 # The BnPC paper's: two of each label.
 DEFAULT_SHOTS = 4
 _FOLDER = Path(__file__).with_name("prompts")
@@ -24,22 +24,33 @@ _LANGUAGE_SLOT = "{language}"
 Example = tuple[Pair, int]
 
 
-@dataclass(frozen=True)
-class Prompt:
-    name: str
-    version: int
-    question: str
-    paraphrase: str
-    not_paraphrase: str
+_QUESTION = matching(
+    r"^(?=[\s\S]*\{sentence1\})(?=[\s\S]*\{sentence2\})",
+    "It must hold both {sentence1} and {sentence2}.",
+)
+
+
+class PromptFile(Document):
+    """How a language model is asked."""
+
+    name: Annotated[str, Field(max_length=60)]
+    version: Annotated[int, Field(ge=1), WHOLE]
+    question: Annotated[str, *_QUESTION]
+    paraphrase: Annotated[str, Field(min_length=1)]
+    not_paraphrase: Annotated[str, Field(min_length=1)]
     instruction: str = ""
     # Ends the text for a model that has no chat template.
     answer_cue: str = "Answer:"
     # Stands above the pair that is asked about, and not above examples, which may be in another
     # language. It is left out for the languages that follow it.
-    language_line: str = ""
-    language_line_except: Sequence[str] = ()
-    # Set by `in_language`, where the text names it.
+    language_line: Annotated[str, *matching(r"\{language\}", "It must hold {language}.")] = ""
+    language_line_except: Annotated[tuple[str, ...], Field(strict=False)] = ()
+
+
+class Prompt(PromptFile):
+    # Set by `in_language`, where the text names it. The line is then written out.
     language: str = ""
+    language_line: str = ""
 
     @property
     def answers(self) -> tuple[str, str]:
@@ -49,8 +60,7 @@ class Prompt:
     @property
     def record(self) -> dict[str, object]:
         """The digest covers what the model is sent, so it ignores a line that is left out."""
-        sent = asdict(self)
-        del sent["language_line_except"]
+        sent = self.model_dump(exclude={"format", "language_line_except"})
         if not self.language:
             del sent["language"], sent["language_line"]
         named = {"language": self.language} if self.language else {}
@@ -72,8 +82,7 @@ class Prompt:
         if not (has_line or has_slot):
             return self
         name = " and ".join(names)
-        return replace(
-            self,
+        return self.replace(
             language=name,
             language_line=self.language_line.replace(_LANGUAGE_SLOT, name) if has_line else "",
             instruction=self.instruction.replace(_LANGUAGE_SLOT, name),
@@ -114,10 +123,7 @@ def load_prompt(reference: str | None) -> Prompt:
             f"There is no prompt {quoted(name)}. {suggest(name, bundled)} Or give a YAML file."
         )
     path = bundled.get(name) or Path(reference or "")
-    document = read_yaml(path)
-    require_valid(document, _FOLDER / "prompt.schema.json", FORMAT, str(path))
-    keys = {key: value for key, value in document.items() if key != "format"}
-    prompt = Prompt(language_line_except=tuple(keys.pop("language_line_except", ())), **keys)
+    prompt = Prompt(**dict(PromptFile.load(read_yaml(path), str(path))))
     shorter, longer = sorted((answer.strip().casefold() for answer in prompt.answers), key=len)
     if longer.startswith(shorter):
         raise HarnessError(

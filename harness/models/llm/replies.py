@@ -2,24 +2,26 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict
 
 from harness.files import digest, write_text
-from harness.formats.schemas import refuse_newer_format
-
-FORMAT = 1
+from harness.records import Document
 
 Messages = Sequence[Mapping[str, str]]
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Document):
+    # A token that an endpoint rules out has a log-probability of minus infinity.
+    model_config = ConfigDict(allow_inf_nan=True)
+
     question: str
     reply: str
     served_by: str
     # What was sent besides the messages, such as the temperature.
-    settings: Mapping[str, int]
+    settings: Mapping[str, Any]
     prompt_tokens: int
     completion_tokens: int
     # The first release kept neither of these.
@@ -45,16 +47,13 @@ class ReplyCache:
         """A damaged file counts as none, and is replaced."""
         path = self._path(messages)
         try:
-            stored = dict(json.loads(path.read_bytes()))
-            refuse_newer_format(stored, FORMAT, str(path))
-            del stored["format"]
-            return Reply(**stored)
-        except (FileNotFoundError, KeyError, TypeError, ValueError):
+            stored = json.loads(path.read_bytes())
+        except (FileNotFoundError, ValueError):
             return None
+        return Reply.parse(stored, str(path))[0]
 
     def save(self, messages: Messages, reply: Reply) -> None:
-        document = {"format": FORMAT, **asdict(reply)}
-        write_text(self._path(messages), json.dumps(document, ensure_ascii=False, indent=1))
+        write_text(self._path(messages), json.dumps(reply.to_json(), ensure_ascii=False, indent=1))
 
     def _path(self, messages: Messages) -> Path:
         return self.folder / f"{digest(messages)}.json"

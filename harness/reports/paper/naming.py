@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from harness.boards.entries import file_name
 from harness.errors import HarnessError, quoted
@@ -25,7 +24,7 @@ def told_apart(submissions: Sourced) -> list[Submission]:
         for (source, submission), label in zip(joined.items(), labels, strict=True):
             # Where the files don't record what differs, their own names have to say it.
             parts = [label, source] if labels.count(label) > 1 else [label]
-            named.append(replace(as_whole(submission), name=_with_label(name, parts)))
+            named.append(as_whole(submission).replace(name=_with_label(name, parts)))
     files = [file_name(submission.name) for submission in named]
     for submission, file in zip(named, files, strict=True):
         if files.count(file) > 1:
@@ -50,8 +49,8 @@ def as_whole(submission: Submission) -> Submission:
     runs = []
     for run in submission.runs:
         is_on_all_pairs = run.train_size and run.ids is None
-        runs.append(replace(run, partial=False, train_size=None) if is_on_all_pairs else run)
-    return replace(submission, runs=runs)
+        runs.append(run.replace(partial=False, train_size=None) if is_on_all_pairs else run)
+    return submission.replace(runs=runs)
 
 
 def _by_name(submissions: Sourced) -> dict[str, dict[str, Submission]]:
@@ -98,8 +97,7 @@ def _joined(submissions: Sequence[Submission]) -> Submission:
     for submission in submissions:
         runs += list(submission.runs)
         extra_data += submission.extra_training_data or []
-    return replace(
-        submissions[0],
+    return submissions[0].replace(
         runs=runs,
         extra_training_data=list(dict.fromkeys(extra_data)) or None,
         search=joined_searches(submissions),
@@ -109,11 +107,10 @@ def _joined(submissions: Sequence[Submission]) -> Submission:
 def _settings(submission: Submission) -> Settings:
     """Of its first run: the recipe, and what else can be chosen for a model."""
     run = submission.runs[0]
-    details = run.details or {}
-    prompt, examples = details.get("prompt"), details.get("example_ids")
+    prompt, examples = run.facts.prompt, run.facts.example_ids
     others = {
         **(run.decision.options.changed() if run.decision else {}),
-        "prompt": prompt.get("name") if isinstance(prompt, dict) else None,
-        "shots": len(examples) if isinstance(examples, list) else None,
+        "prompt": prompt and prompt.get("name"),
+        "shots": examples and len(examples),
     }
     return {**settings_of(run), **{name: one for name, one in others.items() if one is not None}}

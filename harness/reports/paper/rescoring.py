@@ -42,7 +42,7 @@ def entry_on(
                 f"{quoted(submission.name)} has only a part of {result.task} {split}, which can't "
                 f"be set beside whole ones. Evaluate it with --split {split} and no --limit."
             )
-    chosen = replace(submission, runs=list(runs.values()))
+    chosen = submission.replace(runs=list(runs.values()))
     return Entry(Path(file_name(submission.name)), chosen, results, [])
 
 

@@ -117,7 +117,7 @@ class PaperTable:
                 metrics[Cell(figure.task, "test", tuple(sorted(figure.train_on)))] = figure.metrics
         placed = by_place(suite, metrics, self.split).items()
         scores = {place: found[self.metric] for place, found in placed if self.metric in found}
-        return matrix_of(replace(suite, metric=self.metric), scores)
+        return matrix_of(suite.replace(metric=self.metric), scores)
 
     def _suite_of(self, row: Standing) -> Suite:
         suite = self.suite
