@@ -17,9 +17,9 @@ def prepare_with_harness(file: str) -> None:
     import torch
     import transformers
 
+    from harness.config import ModelOptions
     from harness.data.catalogue import Catalogue
     from harness.locations import Locations
-    from harness.models.protocol import ModelOptions
     from harness.models.registry import resolve_model
     from harness.runs.plan import Experiment, configure, plan
     from harness.runs.training import load_target, load_training

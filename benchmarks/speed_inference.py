@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 
 from workload import Work
 
+from harness.config import ModelOptions
 from harness.data.split import Pair
-from harness.models.protocol import Job, ModelOptions
+from harness.models.protocol import Job
 
 Predict = Callable[[Sequence[Pair]], object]
 

@@ -11,7 +11,7 @@ from harness.data.roles import SENTENCE1, SENTENCE2
 from harness.data.sources import read_source
 from harness.data.split import Split
 from harness.data.task import Task
-from harness.formats.header import column_key
+from harness.formats.sheet import column_key
 from harness.locations import Locations
 
 _LONGEST_PERIOD = 10

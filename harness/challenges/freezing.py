@@ -19,7 +19,7 @@ from harness.data.split import Split
 from harness.data.suite import Suite
 from harness.errors import HarnessError
 from harness.files import slug, write_text
-from harness.formats.header import column_key
+from harness.formats.sheet import column_key
 from harness.formats.writing import delimited, write_table
 
 HOST_FOLDER, KIT_FOLDER = "tasks", "kit"

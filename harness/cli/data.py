@@ -17,7 +17,8 @@ from harness.config import SPLITS
 from harness.reports.findings import audit_grids, leakage_grid
 
 if TYPE_CHECKING:
-    from harness.api.catalogue import Task, TaskListing
+    from harness.api.catalogue import TaskListing
+    from harness.data.task import Task
     from harness.diagnosis.report import Diagnosis
 
 log = logging.getLogger(__name__)

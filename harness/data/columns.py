@@ -3,8 +3,9 @@
 import logging
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from harness.data.labels import LABEL_SPELLINGS, labels_from_option, parse_label
 from harness.data.roles import LABEL, SENTENCE1, SENTENCE2, Assignment, Role, assign_roles
 from harness.data.split import HIDDEN_LABEL, SPLIT_WORDS, Split
 from harness.errors import HarnessError, UsageError, quoted, some_of
-from harness.formats.header import SEARCH_ROWS, column_key
-from harness.formats.rows import Table, parse_number, trimmed
+from harness.formats.sheet import SEARCH_ROWS, Sheet, column_key, parse_number, trimmed
 from harness.records import Record
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Keep(Record):
     least: float | None = None
     under: float | None = None
 
-    def rows(self, table: Table, column: int) -> list[bool]:
+    def rows(self, table: Sheet, column: int) -> list[bool]:
         cells = list(map(trimmed, table.cells(column)))
         if self.least is None and self.under is None:
             return list(map(bool, cells))
@@ -84,7 +84,7 @@ class Columns(ColumnNames):
         return cls(labels=labels, cut=options.cut).replace(**roles)
 
 
-def corpus_roles(table: Table, columns: Columns, labelled: bool = True) -> Assignment:
+def corpus_roles(table: Sheet, columns: Columns, labelled: bool = True) -> Assignment:
     if not (table.rows or table.header):
         raise HarnessError(f"{table.source} is empty. Give a header and a row for each pair.")
     named = {SENTENCE1: columns.sentence1, SENTENCE2: columns.sentence2}
@@ -108,22 +108,22 @@ def _tag_role(tag: str) -> Role:
     return Role(f"tag {tag}")
 
 
-def _has_standard_names(table: Table, used: Mapping[Role, int]) -> bool:
+def _has_standard_names(table: Sheet, used: Mapping[Role, int]) -> bool:
     """Then there was nothing to choose."""
     roles = [role for role in (SENTENCE1, SENTENCE2, LABEL) if role in used]
     return all(table.name(used[role]) == role.name for role in roles)
 
 
-def has_label_column(table: Table, columns: Columns) -> bool:
+def has_label_column(table: Sheet, columns: Columns) -> bool:
     return bool(corpus_roles(table, columns).columns[LABEL])
 
 
-def present_tags(table: Table, columns: Columns) -> list[str]:
+def present_tags(table: Sheet, columns: Columns) -> list[str]:
     found = corpus_roles(table, columns).columns
     return [tag for tag in columns.tags if found[_tag_role(tag)]]
 
 
-def find_split_column(table: Table, columns: Columns) -> str | None:
+def find_split_column(table: Sheet, columns: Columns) -> str | None:
     """One headed `split`, or one with a looser name, such as `set`, that holds splits' names."""
     table = corpus_roles(table, columns).table
     for column, name in enumerate(table.header):
@@ -150,7 +150,7 @@ def row_splits(roles: Assignment) -> list[str]:
 
 
 def read_split(
-    table: Table, columns: Columns, labelled: bool = True, name: str | None = None
+    table: Sheet, columns: Columns, labelled: bool = True, name: str | None = None
 ) -> Split:
     """The rows of the split `name`, if a column names splits, or else all of them.
 
@@ -185,12 +185,12 @@ def read_split(
     )
 
 
-def _with_rows(table: Table, is_kept: Sequence[bool]) -> Table:
+def _with_rows(table: Sheet, is_kept: Sequence[bool]) -> Sheet:
     return replace(table, rows=list(compress(table.rows, is_kept)))
 
 
 def _labels_of_rows(
-    table: Table, used: Mapping[Role, int], columns: Columns, may_be_blank: bool
+    table: Sheet, used: Mapping[Role, int], columns: Columns, may_be_blank: bool
 ) -> list[int | None]:
     """None drops a row. The label of a row that `keep` drops is never looked at."""
     is_kept = columns.keep.rows(table, used[_KEEP]) if columns.keep else [True] * len(table.rows)
@@ -203,7 +203,7 @@ def _labels_of_rows(
 
 
 def _read_labels(
-    table: Table, column: int, columns: Columns, may_be_blank: bool
+    table: Sheet, column: int, columns: Columns, may_be_blank: bool
 ) -> list[int | None]:
     """None drops a row. -1 hides the labels only if every row has it, since it can mean "no"."""
     cells = list(map(trimmed, table.cells(column)))
@@ -245,3 +245,31 @@ def _label_remedy(columns: Columns) -> str:
         f"Use {allowed if columns.cut is None else 'numbers'}, or say what the labels mean with "
         "--labels or --cut, or under `labels` or `cut` in a task file."
     )
+
+
+@contextmanager
+def showing_first_rows(table: Sheet) -> Iterator[None]:
+    """An error inside gains the table's first rows, from which its owner can tell what to say."""
+    try:
+        yield
+    except HarnessError as error:
+        rows = [table.header, *(row.cells for row in table.rows[:3])]
+        lines = [
+            "  " + some_of([quoted(cell, 24) for cell in cells], 10) for cells in rows if cells
+        ]
+        if not lines:
+            raise
+        raise HarnessError("\n".join([str(error), "Its first rows are:", *lines])) from error
+
+
+def may_hold_labels(table: Sheet, columns: Columns, any_values: bool) -> bool:
+    """Whether a column with no role holds labels or, with `any_values`, only a few values."""
+    roles = corpus_roles(table, columns)
+    taken = set(chain.from_iterable(roles.columns.values()))
+    for column in set(range(roles.table.width)) - taken:
+        cells = list(map(trimmed, roles.table.cells(column)))
+        values = set(cells)
+        is_few = 1 < len(values) <= max(2, len(cells) / 2)
+        if None not in map(parse_label, values) or (any_values and is_few):
+            return True
+    return False

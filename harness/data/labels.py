@@ -5,7 +5,7 @@ import unicodedata
 from itertools import product
 
 from harness.errors import UsageError, quoted
-from harness.formats.rows import parse_number
+from harness.formats.sheet import parse_number
 
 _QUALITIES = ("paraphrase", "paraphrases", "paraphrased", "duplicate", "equivalent", "similar")
 _NEGATIONS = ("not", "nota", "non", "no")

@@ -2,13 +2,20 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 
-from harness.data.advice import first_rows, how_to_load, may_hold_labels
-from harness.data.columns import Columns, has_label_column, present_tags, read_split
+from harness.data.columns import (
+    Columns,
+    has_label_column,
+    may_hold_labels,
+    present_tags,
+    read_split,
+    showing_first_rows,
+)
 from harness.data.derived.controlled import controlled_splits
 from harness.data.derived.negatives import add_negatives
 from harness.data.derived.rectification import rectified
@@ -20,7 +27,7 @@ from harness.data.split import Split, concatenate, join_files
 from harness.data.splitting import draw_splits
 from harness.data.task import Derived, Draw, HeldOut, SplitSource, Task
 from harness.errors import HarnessError
-from harness.formats.rows import Table
+from harness.formats.sheet import Sheet
 from harness.locations import Locations
 from harness.text.normalization import letters_and_digits
 
@@ -100,16 +107,11 @@ class SplitLoader:
             _warn_of_doubts(split, " + ".join(table.source for table in tables), task.columns)
         return self._with_own_tags(split) if name == "test" else split
 
-    def _read_one(self, table: Table, name: str) -> Split:
-        try:
+    def _read_one(self, table: Sheet, name: str) -> Split:
+        with showing_first_rows(table) if self._task.is_own_file(name) else nullcontext():
             return self._from_table(table, name)
-        except HarnessError as error:
-            if not self._task.is_own_file(name):
-                raise
-            advice = f"{first_rows(table)}\n{self._how_to_load()}"
-            raise HarnessError(f"{error}\n{advice}".rstrip()) from error
 
-    def _from_table(self, table: Table, name: str) -> Split:
+    def _from_table(self, table: Sheet, name: str) -> Split:
         task, columns = self._task, self._task.columns
         if name != "test" and "test" in task.splits and not self._draws("test"):
             # Tags slice the test scores, so the other files need not have them.
@@ -128,7 +130,7 @@ class SplitLoader:
         log.warning("%s has no label column, so it can be predicted but not scored.", table.source)
         return split
 
-    def _lacks_labels(self, test: Table, columns: Columns) -> bool:
+    def _lacks_labels(self, test: Sheet, columns: Columns) -> bool:
         """Until another file shows that the label column's name is known, any column may be it."""
         task = self._task
         other = next((name for name in task.splits if name != "test"), None)
@@ -137,19 +139,6 @@ class SplitLoader:
 
     def _draws(self, name: str) -> bool:
         return self._task.draw is not None and name in self._task.draw.shares
-
-    def _how_to_load(self) -> str:
-        task, tables = self._task, {}
-        # Advice takes every row for a pair, and looks for a column of labels.
-        if task.columns.keep or any(one.label is not None for one in task.splits.values()):
-            return ""
-        for name in filter(task.is_own_file, task.splits):
-            if name == "train" or not (self._draws(name) and self._draws("train")):
-                try:
-                    tables[name] = read_source(task, name, self._locations)
-                except HarnessError:
-                    return ""
-        return how_to_load(tables, task.columns, as_task_file=task.file is not None)
 
     def _with_own_tags(self, split: Split) -> Split:
         own = [tag for tag in self._task.columns.tags if tag in split.tags]
@@ -186,7 +175,7 @@ class SplitLoader:
             )
 
 
-def _all_labelled(label: int, table: Table, columns: Columns, name: str) -> Split:
+def _all_labelled(label: int, table: Sheet, columns: Columns, name: str) -> Split:
     split = read_split(table, columns, labelled=False, name=name)
     return replace(split, labels=np.full(len(split), label, np.int64))
 

@@ -8,7 +8,7 @@ from harness.data.columns import corpus_roles, row_splits
 from harness.data.roles import SENTENCE1, SENTENCE2, Assignment
 from harness.data.sources import read_sources
 from harness.data.split import Pair
-from harness.formats.rows import Row
+from harness.formats.sheet import Row
 
 
 @dataclass(frozen=True)

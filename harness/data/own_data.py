@@ -8,8 +8,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from harness.config import CorpusOptions
-from harness.data.advice import first_rows, how_to_load
-from harness.data.columns import Columns, corpus_roles, find_split_column, read_split, row_splits
+from harness.data.columns import (
+    Columns,
+    corpus_roles,
+    find_split_column,
+    read_split,
+    row_splits,
+    showing_first_rows,
+)
 from harness.data.sources import read_data_file
 from harness.data.split import SPLIT_NAMES, SPLIT_WORDS, Pair, Split
 from harness.data.task import VALIDATION_FROM_TRAIN, Draw, SplitSource, Task
@@ -189,8 +195,5 @@ def is_mostly_bangla(pairs: Sequence[Pair]) -> bool:
 
 def read_unlabelled(path: Path, columns: Columns) -> Split:
     table = read_data_file(path)
-    try:
+    with showing_first_rows(table):
         return read_split(table, columns, labelled=False)
-    except HarnessError as error:
-        flags = how_to_load({"test": table}, columns, as_task_file=False, labelled=False)
-        raise HarnessError(f"{error}\n{first_rows(table)}\n{flags}".rstrip()) from error

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.data.advice import first_rows, how_to_load
-from harness.data.columns import Columns, corpus_roles, read_split
+from harness.data.columns import Columns, corpus_roles, read_split, showing_first_rows
 from harness.data.own_columns import OwnColumns
 from harness.data.roles import SENTENCE1, SENTENCE2
 from harness.data.sources import MAX_DATA_BYTES
 from harness.data.split import Pair
-from harness.errors import HarnessError
-from harness.formats.rows import Table
-from harness.formats.streaming import RowStream, batched, stream_table
+from harness.formats.sheet import Sheet
+from harness.formats.streaming import Batches, batched, read_in_batches
 
 # More than any bundled test split has, so that one is batched for the model as `evaluate` does it.
 BATCH_PAIRS = 50_000
@@ -28,9 +26,9 @@ class PairBatch(NamedTuple):
 
 @dataclass(frozen=True)
 class PairFile:
-    stream: RowStream
+    sheets: Batches
     # With its header, blank if it has none, and no rows.
-    layout: Table
+    layout: Sheet
     # The rows above the first pair.
     skipped: int
     sentence_columns: tuple[int, int]
@@ -39,19 +37,15 @@ class PairFile:
     @classmethod
     def open(cls, path: Path, columns: Columns, reserved: Sequence[str]) -> "PairFile":
         """`reserved` names the columns that the file's own will stand beside."""
-        stream = stream_table(path, MAX_DATA_BYTES)
-        rows = list(islice(stream.rows(), BATCH_PAIRS))
-        top = Table(stream.source, rows, stream.unit, stream.header)
-        try:
+        sheets = read_in_batches(path, BATCH_PAIRS, MAX_DATA_BYTES)
+        top = next(sheets())
+        with showing_first_rows(top):
             read_split(top, columns, labelled=False)
-        except HarnessError as error:
-            flags = how_to_load({"test": top}, columns, as_task_file=False, labelled=False)
-            raise HarnessError(f"{error}\n{first_rows(top)}\n{flags}".rstrip()) from error
         roles = corpus_roles(top, columns, labelled=False)
         table, (first,), (second,) = roles.table, roles.columns[SENTENCE1], roles.columns[SENTENCE2]
         layout = replace(table, rows=[], header=table.header or [""] * table.width)
         own = OwnColumns.of(roles, reserved)
-        return cls(stream, layout, len(rows) - len(table.rows), (first, second), own)
+        return cls(sheets, layout, len(top.rows) - len(table.rows), (first, second), own)
 
     def checked_count(self) -> int:
         """How many pairs it has. A faulty row is refused now, and not after hours of labelling."""
@@ -63,8 +57,9 @@ class PairFile:
             pairs = list(zip(table.cells(first), table.cells(second), strict=True))
             yield PairBatch(pairs, [self.own.cells(row) for row in table.rows])
 
-    def _tables(self) -> Iterator[Table]:
-        for rows in batched(islice(self.stream.rows(), self.skipped, None), BATCH_PAIRS):
+    def _tables(self) -> Iterator[Sheet]:
+        every_row = chain.from_iterable(sheet.rows for sheet in self.sheets())
+        for rows in batched(islice(every_row, self.skipped, None), BATCH_PAIRS):
             table = replace(self.layout, rows=rows)
             table.refuse_ragged_rows(least_cells=1 + max(self.sentence_columns))
             yield table

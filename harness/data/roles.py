@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from harness.errors import HarnessError, Message, quoted, some_of
-from harness.formats.header import SEARCH_ROWS, CellTest, column_key, find_header
-from harness.formats.rows import Table
+from harness.formats.sheet import SEARCH_ROWS, CellTest, Sheet, column_key, find_header
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ LABEL = Role("label", "labels?|gold|goldlabel|class|quality|isduplicate|isparaph
 @dataclass(frozen=True)
 class Assignment:
     # With its header found.
-    table: Table
+    table: Sheet
     # For each role, every column that could play it, counted from 0.
     columns: Mapping[Role, Sequence[int]]
     # What the user called some of them.
@@ -59,7 +58,7 @@ class Assignment:
 
 
 def assign_roles(
-    table: Table,
+    table: Sheet,
     roles: Sequence[Role],
     named: Mapping[Role, str | None] | None = None,
     *,
@@ -86,7 +85,7 @@ def assign_roles(
     return Assignment(table, columns, given)
 
 
-def _columns_of(role: Role, given: str | None, table: Table) -> list[int]:
+def _columns_of(role: Role, given: str | None, table: Sheet) -> list[int]:
     names = enumerate(table.header)
     if given is None:
         return [column for column, name in names if role.is_called(name)]

@@ -10,14 +10,14 @@ from harness.data.task import Task, Upstream
 from harness.errors import DataUnavailableError, HarnessError, first_line
 from harness.formats.documents import MEGABYTE, read_bytes
 from harness.formats.json_tables import table_from_columns, table_from_json
-from harness.formats.rows import Row, Table
+from harness.formats.sheet import Row, Sheet
 from harness.formats.tables import read_table
 from harness.locations import Locations
 
 MAX_DATA_BYTES = 2048 * MEGABYTE
 
 
-def read_sources(task: Task, split: str, locations: Locations) -> list[Table]:
+def read_sources(task: Task, split: str, locations: Locations) -> list[Sheet]:
     """One table, unless the split is made of several files."""
     source = task.source(split)
     if source.files:
@@ -31,12 +31,12 @@ def read_sources(task: Task, split: str, locations: Locations) -> list[Table]:
     return [table_from_json(rows, "its templates")]
 
 
-def read_source(task: Task, split: str, locations: Locations) -> Table:
+def read_source(task: Task, split: str, locations: Locations) -> Sheet:
     """The split's first table, which shows what columns it has."""
     return read_sources(task, split, locations)[0]
 
 
-def read_upstream(task: Task, upstream: Upstream, locations: Locations) -> Table:
+def read_upstream(task: Task, upstream: Upstream, locations: Locations) -> Sheet:
     """The column of predictions alone: it is in the split's order, whatever ids stand beside it."""
     role, rows = Role("prediction"), []
     for file in upstream.files:
@@ -44,22 +44,22 @@ def read_upstream(task: Task, upstream: Upstream, locations: Locations) -> Table
         column = found.only(role, "Check `upstream_predictions` in the task file.")
         for row, cell in zip(found.table.rows, found.table.cells(column), strict=True):
             rows.append(Row(row.number, [cell]))
-    return Table(" + ".join(upstream.files), rows, found.table.unit, [upstream.column])
+    return Sheet(" + ".join(upstream.files), rows, found.table.unit, [upstream.column])
 
 
 def locate(task: Task, file: str, locations: Locations) -> Path:
     return fetch(task.files[file], locations) if file in task.files else task.folder / file
 
 
-def read_file(task: Task, file: str, locations: Locations) -> Table:
+def read_file(task: Task, file: str, locations: Locations) -> Sheet:
     return read_data_file(locate(task, file, locations), task.literal_tabs)
 
 
-def read_data_file(path: Path, literal_tabs: bool = False) -> Table:
+def read_data_file(path: Path, literal_tabs: bool = False) -> Sheet:
     return read_table(read_bytes(path, MAX_DATA_BYTES), str(path), literal_tabs)
 
 
-def _read_hub(task: Task, split: str, locations: Locations) -> Table:
+def _read_hub(task: Task, split: str, locations: Locations) -> Sheet:
     import datasets
 
     assert task.hub

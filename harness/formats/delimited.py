@@ -1,60 +1,65 @@
 """Text whose cells are separated by tabs, semicolons, bars or commas."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 
 from harness.errors import HarnessError
-from harness.formats.formulas import GUARDED, has_formula_guards, unguarded
-from harness.formats.rows import Row, is_filled, parse_number
+from harness.formats.sheet import Row, is_filled, parse_number
 
-# In order of preference: a comma is the likeliest to stand inside a cell.
 _DELIMITERS = "\t;|,"
-_SAMPLE_CHARACTERS = 100_000
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 2000, 20_000
+_QUOTED_CELL = re.compile(r'(?<![^\t;|,\r\n ])"(?:[^"]|"")*+"(?![^\t;|,\r\n])')
 _DECIMAL = re.compile(r"-?\d+(,\d+)?([eE][+-]?\d+)?")
 
-
-def split_on_tabs(text: str) -> list[Row]:
-    """With quotes as ordinary characters."""
-    return list(_literal_rows(io.StringIO(text, newline="")))
-
-
-def read_delimited(text: str, source: str) -> list[Row]:
-    if _is_one_column_of_decimals(_top(text)):
-        return split_on_tabs(text)
-    rows = _split_into_cells(text, source)
-    return list(map(unguarded, rows)) if GUARDED.search(text) and has_formula_guards(rows) else rows
+# A cell that already looks guarded is guarded again, so that taking one off is always right.
+_NEEDS_GUARD = re.compile(r"'*\s*[=+@-]")
+_MAY_BE_GUARDED = re.compile(r"'\s*([=+@-]|$)")
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 
 
-def stream_delimited(
-    lines: Callable[[], Iterable[str]], head: str, source: str
-) -> Callable[[], Iterator[Row]]:
-    """What gives `read_delimited`'s rows, for a table too long to hold. `head` is its start."""
-    delimiter = _likeliest_delimiter(_top(head), source)
-
-    def quoted() -> Iterator[Row]:
-        return _quoted_rows(lines(), head, delimiter, source)
-
-    def literal() -> Iterator[Row]:
-        return _literal_rows(lines())
-
-    try:
-        widths = _widths(quoted())
-        is_literal = delimiter == "\t" and _quotes_swallow_rows(widths, _widths(literal()))
-    except HarnessError:
-        if delimiter != "\t":
-            raise
-        is_literal = True
-    rows = literal if is_literal else quoted
-    return (lambda: map(unguarded, rows())) if has_formula_guards(rows()) else rows
+# Each call starts at the top again, so that a file need not fit in memory.
+Lines = Callable[[], Iterable[str]]
+RowSource = Callable[[], Iterator[Row]]
 
 
-def _top(text: str) -> str:
-    """Whole lines, since half of one would count against the true delimiter."""
-    top = text[:_SAMPLE_CHARACTERS]
-    return top if top == text else top.rpartition("\n")[0] or top
+def delimited_rows(lines: Lines, source: str, literal_tabs: bool = False) -> RowSource:
+    """With `literal_tabs`, the separator is the tab, and a quote is an ordinary character."""
+    literal: RowSource = partial(_literal_rows, lines)
+    top = "".join(islice(lines(), _SAMPLE_LINES))
+    if literal_tabs or _is_one_column_of_decimals(top):
+        return literal
+    delimiter = _delimiter(top)
+    # People type "a, b, c". In any other file a leading space is part of the text.
+    first_row = next((line for line in top.splitlines() if delimiter in line), "")
+    is_spaced = 0 < first_row.count(delimiter) == first_row.count(f"{delimiter} ")
+    rows: RowSource = partial(_quoted_rows, lines, source, delimiter, is_spaced)
+    if (
+        delimiter == "\t"
+        and any('"' in line for line in lines())
+        and _quotes_are_text(rows, literal)
+    ):
+        rows = literal
+    if any(map(_MAY_BE_GUARDED.search, lines())) and has_formula_guards(rows()):
+        return lambda: map(unguarded, rows())
+    return rows
+
+
+def _delimiter(top: str) -> str:
+    # What a quoted cell holds is no evidence, and nor is half a line.
+    sample = _QUOTED_CELL.sub("x", re.sub(r"\r\n?", "\n", top))
+    sample = sample[: sample.find("\n", _SAMPLE_CHARACTERS) + 1 or None]
+    present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
+    if len(present) < 2:
+        return "".join(present) or ","
+    # The standard library's sniffer errs on one file of sentences in five.
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect(sample, present, method="consistency")
+    return (dialect and dialect.delimiter) or present[0]
 
 
 def _is_one_column_of_decimals(sample: str) -> bool:
@@ -71,35 +76,14 @@ def _is_one_column_of_decimals(sample: str) -> bool:
     return bool(fractions - {"", "0", "1"}) and (are_probabilities or are_signed)
 
 
-def _split_into_cells(text: str, source: str) -> list[Row]:
-    delimiter = _likeliest_delimiter(_top(text), source)
-    if delimiter != "\t":
-        return _read_quoted(text, delimiter, source)
-    # Spreadsheets quote a TSV's cells. Corpora don't, and leave quotes open.
-    literal = split_on_tabs(text)
+def _quotes_are_text(quoted: RowSource, literal: RowSource) -> bool:
+    """Spreadsheets quote a TSV's cells. Corpora don't, and their open quotes would swallow rows."""
     try:
-        unquoted = _read_quoted(text, "\t", source)
+        with_quotes = Counter(len(row.cells) for row in quoted())
     except HarnessError:
-        return literal
-    return literal if _quotes_swallow_rows(_widths(unquoted), _widths(literal)) else unquoted
-
-
-def _quotes_swallow_rows(unquoted: Counter[int], literal: Counter[int]) -> bool:
-    return unquoted.total() < literal.total() and _evenness(literal) >= _evenness(unquoted)
-
-
-def _likeliest_delimiter(sample: str, source: str) -> str:
-    fit = {
-        delimiter: _evenness(_widths(_read_quoted(sample, delimiter, source, strict=False)))
-        for delimiter in _DELIMITERS
-    }
-    fit["\t"] = max(fit["\t"], _evenness(_widths(split_on_tabs(sample))))
-    return max(fit, key=lambda delimiter: fit[delimiter]) if any(fit.values()) else ","
-
-
-def _widths(rows: Iterable[Row]) -> Counter[int]:
-    """How many rows have each number of cells."""
-    return Counter(len(row.cells) for row in rows)
+        return True
+    without = Counter(len(row.cells) for row in literal())
+    return with_quotes.total() < without.total() and _evenness(without) >= _evenness(with_quotes)
 
 
 def _evenness(widths: Counter[int]) -> float:
@@ -108,23 +92,13 @@ def _evenness(widths: Counter[int]) -> float:
     return widths[width] / widths.total() if width > 1 else 0
 
 
-def _literal_rows(lines: Iterable[str]) -> Iterator[Row]:
-    rows = (Row(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(lines, 1))
+def _literal_rows(lines: Lines) -> Iterator[Row]:
+    rows = (Row(number, line.rstrip("\r\n").split("\t")) for number, line in enumerate(lines(), 1))
     return filter(is_filled, rows)
 
 
-def _read_quoted(text: str, delimiter: str, source: str, strict: bool = True) -> list[Row]:
-    return list(_quoted_rows(io.StringIO(text, newline=""), text, delimiter, source, strict))
-
-
-def _quoted_rows(
-    lines: Iterable[str], head: str, delimiter: str, source: str, strict: bool = True
-) -> Iterator[Row]:
-    # People type "a, b, c". In any other file a leading space is part of the text.
-    top = head[:_SAMPLE_CHARACTERS].splitlines()
-    first_row = next((line for line in top if delimiter in line), "")
-    spaced = 0 < first_row.count(delimiter) == first_row.count(f"{delimiter} ")
-    reader = csv.reader(lines, delimiter=delimiter, strict=strict, skipinitialspace=spaced)
+def _quoted_rows(lines: Lines, source: str, delimiter: str, is_spaced: bool) -> Iterator[Row]:
+    reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=is_spaced)
     line = 1
     try:
         for cells in reader:
@@ -136,3 +110,31 @@ def _quoted_rows(
             f"{source}, line {line}: a cell has a stray quote or is too long ({error}). Put the "
             "cell in quotes and double the quotes inside it, or save the file as TSV."
         ) from error
+
+
+def reads_as_formula(cell: object) -> bool:
+    """A spreadsheet would run such a cell, unless it is guarded with an apostrophe."""
+    return isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+
+
+def guarded(cell: object) -> object:
+    """A negative number is no formula, and an apostrophe would hide it from other programs."""
+    if isinstance(cell, str) and _NEEDS_GUARD.match(cell) and not _NEGATIVE.fullmatch(cell):
+        return f"'{cell}"
+    return cell
+
+
+def has_formula_guards(rows: Iterable[Row]) -> bool:
+    """Where any such cell lacks its guard, the file has none, and its apostrophes are text."""
+    found = False
+    for row in rows:
+        for cell in filter(_NEEDS_GUARD.match, row.cells):
+            if reads_as_formula(cell) and parse_number(cell) is None:
+                return False
+            found |= cell.startswith("'")
+    return found
+
+
+def unguarded(row: Row) -> Row:
+    cells = [cell.removeprefix("'") if _NEEDS_GUARD.match(cell) else cell for cell in row.cells]
+    return Row(row.number, cells)

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 MEGABYTE = 1 << 20
 MAX_NESTING = 32
 MAX_YAML_BYTES = 4 * MEGABYTE
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -36,17 +37,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(content: bytes, source: str) -> str:
-    return str(_likeliest_text(content, source)).lstrip("\ufeff")
+    return str(detect_text(content, source)).lstrip("\ufeff")
 
 
-def encoding_of(content: bytes, source: str) -> str:
-    return _likeliest_text(content, source).encoding
-
-
-def _likeliest_text(content: bytes, source: str) -> charset_normalizer.CharsetMatch:
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    matches = charset_normalizer.from_bytes(content, cp_isolation=encodings)
-    # Nearly any bytes are valid Windows-1252, so it comes last.
+def detect_text(content: bytes, source: str) -> charset_normalizer.CharsetMatch:
+    """The text, and its `encoding`."""
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS)
+    # Nearly any bytes are valid Windows-1252, and `best()` can prefer it to UTF-8.
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None:
         raise HarnessError(f"{source} is not Unicode or Windows-1252 text. Save it as UTF-8.")

@@ -1,25 +1,29 @@
-"""JSON and JSON Lines as tables, in the shapes that scripts and pandas write."""
+"""JSON, JSON Lines and printed lists as tables, in the shapes that scripts and pandas write."""
 
+import ast
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from harness.errors import HarnessError, quoted, some_of
 from harness.formats.documents import parse_json
-from harness.formats.printed import parse_printed
-from harness.formats.rows import Row, Table, parse_number, trimmed
+from harness.formats.sheet import Row, Sheet, parse_number, trimmed
 
 _MAX_COLUMNS = 1000
 
+_WRAPPER = r"(?:tensor|array|np\.\w+|numpy\.\w+)"
+_START_OF_VALUES = re.compile(
+    rf"""\s*(\{{\s*["}}]|[\s\[]*{_WRAPPER}\(|\[\s*([][{{("'.\d-]|(?i:true|false|null)))"""
+)
 
-def looks_like_json(text: str, source: str) -> bool:
-    named = source.lower().endswith((".json", ".jsonl", ".ndjson"))
-    starts = re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"\d-]|\[\s*(true|false|null))', text)
-    # A comment or a Markdown fence may stand above it, and then the JSON parser names that line.
-    return bool(starts or (named and re.search(r"(?m)^[ \t]*[{\[]", text)))
+
+def holds_values(text: str, source: str) -> bool:
+    """Whether it is JSON, or a list, an array or a tensor that Python printed."""
+    is_named = source.lower().endswith((".json", ".jsonl", ".ndjson"))
+    # Under a comment or a Markdown fence too, which the JSON parser will then name.
+    return bool(_START_OF_VALUES.match(text) or (is_named and re.search(r"(?m)^\s?[{\[]", text)))
 
 
 def is_json_lines(text: str) -> bool:
@@ -31,40 +35,32 @@ def _is_bracketed(line: str) -> bool:
     return line[0] + line[-1] in ("{}", "[]")
 
 
-def read_json_table(text: str, source: str) -> Table:
+def read_json_table(text: str, source: str, by_line: bool = False) -> Sheet:
+    """`by_line` says that it is JSON Lines, which a single line can't show."""
     try:
-        value = _parse_lines(text, source) if is_json_lines(text) else _parse(text, source)
+        listed = _as_one_list(text, source) if by_line or is_json_lines(text) else text
+        value, repeated = parse_json(listed, source)
     except HarnessError as error:
-        # A printed array, such as [0 1 1], starts as JSON does.
         may_be_printed = isinstance(error.__cause__, json.JSONDecodeError) and '"' not in text
-        value = parse_printed(text) if may_be_printed else None
-        if value is None:
+        if not may_be_printed or not (value := _parse_printed(text)):
             raise
-    return table_from_json(value, source)
-
-
-def _parse_lines(text: str, source: str) -> list[Any]:
-    lines = list(map(trimmed, re.split(r"\r\n|\r|\n", text)))
-    filled = list(filter(None, lines))
-    # All at once is several times faster. Line by line, a fault gets its line's number.
-    if all(map(_is_bracketed, filled)):
-        with suppress(HarnessError):
-            values: list[Any] = _parse("[" + ",\n".join(filled) + "]", source)
-            if len(values) == len(filled):
-                return values
-    numbered = enumerate(lines, 1)
-    return [_parse(line, f"{source} (line {number})") for number, line in numbered if line]
-
-
-def _parse(text: str, source: str) -> Any:
-    value, repeated = parse_json(text, source)
+        repeated = []
     if repeated:
         keys = some_of([quoted(key) for key in repeated])
         raise HarnessError(f"{source} repeats the JSON keys {keys}. Keep one of each.")
-    return value
+    return table_from_json(value, source)
 
 
-def table_from_json(value: Any, source: str) -> Table:
+def _as_one_list(text: str, source: str) -> str:
+    """Each record stays on its line, for the parser to name."""
+    lines = list(map(trimmed, re.split(r"\r\n|\r|\n", text.rstrip())))
+    for number, line in enumerate(lines, 1):
+        if line and not _is_bracketed(line):
+            raise HarnessError(f"{source} (line {number}) is not valid JSON. Mend or remove it.")
+    return "[" + "\n".join(line and f"{line}," for line in lines).rstrip(",\n") + "]"
+
+
+def table_from_json(value: Any, source: str) -> Sheet:
     """From a list of records, of rows or of values, or from an object that holds such data."""
     if isinstance(value, dict):
         return _from_object(value, source)
@@ -94,7 +90,7 @@ def _scores_by_label(item: Any) -> dict[str, Any] | None:
     return {str(one["label"]): one["score"] for one in item}
 
 
-def _from_object(value: dict[str, Any], source: str) -> Table:
+def _from_object(value: dict[str, Any], source: str) -> Sheet:
     lists = {name: item for name, item in value.items() if isinstance(item, list)}
     if len(lists) == 1:
         (items,) = lists.values()
@@ -121,20 +117,48 @@ def _is_keyed_by_id(value: Any) -> bool:
     return isinstance(value, dict) and None not in map(parse_number, value)
 
 
-def table_from_columns(columns: Mapping[str, Sequence[Any]], source: str) -> Table:
+def table_from_columns(columns: Mapping[str, Sequence[Any]], source: str) -> Sheet:
     if len({len(cells) for cells in columns.values()}) > 1:
         sizes = some_of([f"{quoted(name)} has {len(cells)}" for name, cells in columns.items()])
         raise HarnessError(f"{source} has lists of unequal length: {sizes}. Keep one length.")
     return _table(source, list(columns), zip(*columns.values(), strict=True))
 
 
-def _table(source: str, header: list[str], records: Iterable[Iterable[Any]]) -> Table:
+def _table(source: str, header: list[str], records: Iterable[Iterable[Any]]) -> Sheet:
     # A null record stays: dropping it would shift every later one.
     rows = [Row(number, list(map(cell_text, cells))) for number, cells in enumerate(records, 1)]
-    return Table(source, rows, "record", header)
+    return Sheet(source, rows, "record", header)
 
 
 def cell_text(value: Any) -> str:
     if isinstance(value, dict | list):
         return json.dumps(value, ensure_ascii=False, default=str)
     return "" if value is None else str(value)
+
+
+def _parse_printed(text: str) -> list[Any] | None:
+    """One printed list, or a value on each line, with none of it run. None for other text."""
+    if "," not in text:
+        # numpy parts its numbers with spaces.
+        text = re.sub(r"(?<=[\w.\]])\s+(?=[\w.\[-])", ", ", text)
+    try:
+        statements = ast.parse(text.strip()).body
+        values = [_value(one.value if isinstance(one, ast.Expr) else one) for one in statements]
+    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+        return None
+    return values[0] if len(values) == 1 and isinstance(values[0], list) else values
+
+
+def _value(node: Any) -> Any:
+    match node:
+        case ast.Constant(value):
+            return "..." if value is Ellipsis else value
+        case ast.List(items) | ast.Tuple(items):
+            return [_value(item) for item in items]
+        case ast.Dict(keys, items):
+            return {str(_value(key)): _value(item) for key, item in zip(keys, items, strict=True)}
+        case ast.Call(function, [first, *_]) if re.fullmatch(_WRAPPER, ast.unparse(function)):
+            return _value(first)
+        case ast.Attribute(attr="True_" | "False_" as truth):
+            return truth == "True_"
+    return ast.literal_eval(node)

@@ -1,61 +1,50 @@
-"""A large file's rows, one at a time. They are the rows that `read_table` gives for the whole file.
+"""A file's rows in batches, so that a large one need not fit in memory."""
 
-Some of how a file is read depends on all of it, so it is gone through a few times. A file that
-can't be streamed, or shows any fault on the way, is left to `read_table`, which names the fault.
-"""
-
-import codecs
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar, cast
+from typing import Any, TypeVar
 
 from harness.errors import HarnessError
-from harness.formats.archives import is_gzip, is_zip
-from harness.formats.delimited import stream_delimited
-from harness.formats.documents import MEGABYTE, encoding_of, parse_json, read_bytes
+from harness.formats.archives import damaged
+from harness.formats.delimited import Lines, delimited_rows
+from harness.formats.documents import MEGABYTE, detect_text, read_bytes
 from harness.formats.json_tables import (
     is_json_lines,
-    looks_like_json,
+    read_json_table,
     table_from_columns,
     table_from_json,
 )
-from harness.formats.printed import looks_printed
-from harness.formats.rows import Row, trimmed
+from harness.formats.sheet import Row, Sheet
 from harness.formats.tables import read_table
 
-# A file of no more bytes is read whole. A longer one is recognised by this many.
-HEAD_BYTES = MEGABYTE
-_RECORDS_AT_ONCE = 5000
-_PARQUET = b"PAR1"
+# A larger file is streamed, if its name says what it is.
+WHOLE_FILE_BYTES = MEGABYTE
+ENCODING_SAMPLE_BYTES = 8 * MEGABYTE
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
 
 Item = TypeVar("Item")
-Lines = Callable[[], Iterator[str]]
+# Each call starts at the top again.
+Batches = Callable[[], Iterator[Sheet]]
 
 
-@dataclass(frozen=True)
-class RowStream:
-    """The parts of a `Table`, with rows that are read anew each time they are asked for."""
-
-    source: str
-    rows: Callable[[], Iterator[Row]]
-    unit: str = "line"
-    header: Sequence[str] = ()
-
-
-def stream_table(path: Path, whole_file_limit: int) -> RowStream:
-    try:
-        if stream := _streamed(path):
-            return stream
-    except (EOFError, HarnessError, OSError, ValueError, zlib.error):
-        pass
-    table = read_table(read_bytes(path, whole_file_limit), str(path))
-    return RowStream(table.source, partial(iter, table.rows), table.unit, table.header)
+def read_in_batches(path: Path, size: int, whole_file_limit: int) -> Batches:
+    """The rows that `read_table` gives, `size` at a time."""
+    name = path.name.lower()
+    if path.is_file() and path.stat().st_size > WHOLE_FILE_BYTES:
+        if name.endswith(".parquet"):
+            return partial(_parquet_batches, path, size)
+        if name.removesuffix(".gz").endswith(_TEXT_SUFFIXES):
+            return _text_batches(path, size)
+    whole = read_table(read_bytes(path, whole_file_limit), str(path))
+    sheets = [replace(whole, rows=rows) for rows in batched(whole.rows, size)]
+    return partial(iter, sheets or [whole])
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -64,103 +53,69 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
-def _streamed(path: Path) -> RowStream | None:
-    if not path.is_file():
-        return None  # A pipe can be read only once.
-    with path.open("rb") as stream:
-        if stream.read(len(_PARQUET)) == _PARQUET:
-            return _parquet(path)
+def _text_batches(path: Path, size: int) -> Batches:
+    source = str(path)
     with _open(path) as stream:
-        start = stream.read(HEAD_BYTES + 1)
-    encoding = _encoding(path, start) if len(start) > HEAD_BYTES and not is_zip(start) else None
-    if encoding is None:
-        return None
-    source, lines = str(path), partial(_lines, path, encoding)
-    head = start.decode(encoding, errors="ignore").lstrip("\ufeff")
-    if looks_like_json(head, source):
-        return _json_lines(lines, source) if is_json_lines(head) else None
-    if looks_printed(head):
-        return None
-    return RowStream(source, stream_delimited(lines, head, source))
+        start = stream.read(ENCODING_SAMPLE_BYTES)
+    # At a line's end and an even length, so that no character of UTF-8 or UTF-16 is cut in two.
+    end = start.rfind(b"\n") if len(start) == ENCODING_SAMPLE_BYTES else len(start)
+    text = detect_text(start[: end + end % 2], source)
+    lines = partial(_lines, path, text.encoding)
+    if is_json_lines(str(text).lstrip("\ufeff")):
+        return _json_batches(lines, size, source)
+    rows = delimited_rows(lines, source)
+    return lambda: (Sheet(source, batch) for batch in batched(rows(), size))
 
 
-def _open(path: Path) -> BinaryIO:
-    with path.open("rb") as stream:
-        is_compressed = is_gzip(stream.read(2))
-    return cast(BinaryIO, gzip.open(path)) if is_compressed else path.open("rb")
-
-
-def _encoding(path: Path, start: bytes) -> str | None:
-    """None for what only the whole file can settle, such as a mix of two."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return None if start.startswith(codecs.BOM_UTF32_LE) else "utf_16"
-    if b"\0" in start:
-        return None
-    decoder, was_ascii = codecs.getincrementaldecoder("utf_8")(), True
-    with _open(path) as stream:
-        while block := stream.read(HEAD_BYTES):
-            try:
-                decoder.decode(block)
-            except UnicodeDecodeError:
-                is_windows = was_ascii and encoding_of(block, str(path)) == "cp1252"
-                return "cp1252" if is_windows else None
-            was_ascii &= block.isascii()
-    decoder.decode(b"", final=True)
-    return "utf_8"
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            yield stream
+    except (EOFError, OSError, zlib.error) as error:
+        raise damaged(str(path), "file", error) from error
+    except UnicodeDecodeError as error:
+        raise HarnessError(f"{path} changes its encoding half-way. Save it as UTF-8.") from error
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with io.TextIOWrapper(_open(path), encoding, newline="") as text:
+    with _open(path) as stream:
+        text = io.TextIOWrapper(stream, encoding, newline="")
         yield text.readline().lstrip("\ufeff")
         yield from text
 
 
-def _json_lines(lines: Lines, source: str) -> RowStream | None:
-    def values() -> Iterator[Any]:
-        for line in filter(None, map(trimmed, lines())):
-            value, repeated_keys = parse_json(line, source)
-            if repeated_keys:
-                raise HarnessError(f"{source} repeats a JSON key.")
-            yield value
+def _json_batches(lines: Lines, size: int, source: str) -> Batches:
+    def sheets() -> Iterator[Sheet]:
+        for number, batch in enumerate(batched(lines(), size)):
+            # Blank lines stand for the earlier batches, so that a fault gets its line's number.
+            yield read_json_table("\n" * (number * size) + "".join(batch), source, by_line=True)
 
     # Any record may bring a new key.
-    names: dict[str, None] = {}
-    kinds = set()
-    for value in values():
-        kinds.add(type(value))
-        names.update(dict.fromkeys(value if isinstance(value, dict) else ()))
-    if kinds not in ({dict}, {list}):
-        return None
-    header = table_from_json([names], source).header if names else ()
-
-    def cells() -> Iterator[list[str]]:
-        for batch in batched(values(), _RECORDS_AT_ONCE):
-            records = [names | value for value in batch] if names else batch
-            yield from (row.cells for row in table_from_json(records, source).rows)
-
-    return RowStream(source, lambda: _numbered(cells()), "record", header)
+    header = list(dict.fromkeys(chain.from_iterable(sheet.header for sheet in sheets())))
+    return lambda: _numbered(_under(header, sheet) for sheet in sheets())
 
 
-def _parquet(path: Path) -> RowStream | None:
-    import pyarrow
+def _under(header: list[str], sheet: Sheet) -> Sheet:
+    if list(sheet.header) == header:
+        return sheet
+    records = [dict(zip(sheet.header, row.cells, strict=False)) for row in sheet.rows]
+    return table_from_json([dict.fromkeys(header) | record for record in records], sheet.source)
+
+
+def _parquet_batches(path: Path, size: int) -> Iterator[Sheet]:
     import pyarrow.parquet
 
-    def batches() -> Iterator[Any]:
-        with pyarrow.parquet.ParquetFile(path, buffer_size=MEGABYTE, pre_buffer=False) as file:
-            yield from file.iter_batches(_RECORDS_AT_ONCE, use_threads=False)
-
-    def cells() -> Iterator[list[str]]:
-        for batch in batches():
-            yield from (row.cells for row in table_from_columns(batch.to_pydict(), str(path)).rows)
-
     try:
-        headers = {tuple(dict.fromkeys(batch.schema.names)) for batch in batches()}
-    except pyarrow.ArrowException:
-        return None
-    if not headers:
-        return None
-    return RowStream(str(path), lambda: _numbered(cells()), "record", list(headers.pop()))
+        with pyarrow.parquet.ParquetFile(path, buffer_size=MEGABYTE, pre_buffer=False) as file:
+            batches = file.iter_batches(size, use_threads=False)
+            yield from _numbered(table_from_columns(one.to_pydict(), str(path)) for one in batches)
+    except (OSError, pyarrow.ArrowException) as error:
+        raise damaged(str(path), "parquet file", error) from error
 
 
-def _numbered(records: Iterable[list[str]]) -> Iterator[Row]:
-    return (Row(number, cells) for number, cells in enumerate(records, 1))
+def _numbered(sheets: Iterable[Sheet]) -> Iterator[Sheet]:
+    """With each one's records counted on from the last's."""
+    numbers = count(1)
+    for sheet in sheets:
+        yield replace(sheet, rows=[Row(next(numbers), row.cells) for row in sheet.rows])

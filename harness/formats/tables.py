@@ -7,18 +7,17 @@ from typing import Any
 
 from harness.errors import HarnessError, quoted, some_of
 from harness.formats.archives import damaged, gunzip, is_gzip, is_zip, open_zip
-from harness.formats.delimited import read_delimited, split_on_tabs
+from harness.formats.delimited import delimited_rows
 from harness.formats.documents import decode, parse_json
 from harness.formats.json_tables import (
     cell_text,
+    holds_values,
     is_json_lines,
-    looks_like_json,
     read_json_table,
     table_from_columns,
     table_from_json,
 )
-from harness.formats.printed import looks_printed, parse_printed
-from harness.formats.rows import Row, Table, without_blanks
+from harness.formats.sheet import Row, Sheet, without_blanks
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ _LONGEST_NOTES = 30
 _PARQUET, _OLD_EXCEL, _NUMPY = b"PAR1", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
 
 
-def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Table:
+def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Sheet:
     """`literal_tabs` reads tab-separated text in which a quote is an ordinary character."""
     if is_gzip(content):
         content = gunzip(content, source)
@@ -42,13 +41,10 @@ def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Table
     if content.startswith(_OLD_EXCEL):
         raise HarnessError(f"{source} is an old .xls workbook. Save it as .xlsx or CSV.")
     text = decode(content, source)
-    if literal_tabs:
-        return Table(source, split_on_tabs(text))
-    if looks_printed(text) and (values := parse_printed(text)):
-        return table_from_json(values, source)
-    if looks_like_json(text, source):
+    if holds_values(text, source) and not literal_tabs:
         return read_json_table(text, source)
-    return Table(source, read_delimited(text, source))
+    lines = io.StringIO(text, newline="").readlines()
+    return Sheet(source, list(delimited_rows(lambda: lines, source, literal_tabs)()))
 
 
 def read_json_object(content: bytes, source: str) -> tuple[dict[str, Any], list[str]] | None:
@@ -61,7 +57,7 @@ def read_json_object(content: bytes, source: str) -> tuple[dict[str, Any], list[
     return parse_json(text, source)
 
 
-def _read_array(content: bytes, source: str) -> Table:
+def _read_array(content: bytes, source: str) -> Sheet:
     import numpy
 
     try:
@@ -71,7 +67,7 @@ def _read_array(content: bytes, source: str) -> Table:
     return table_from_json(array.tolist(), source)
 
 
-def _read_parquet(content: bytes, source: str) -> Table:
+def _read_parquet(content: bytes, source: str) -> Sheet:
     import pyarrow
     import pyarrow.parquet
 
@@ -82,7 +78,7 @@ def _read_parquet(content: bytes, source: str) -> Table:
     return table_from_columns(columns, source)
 
 
-def _read_workbook(content: bytes, source: str) -> Table:
+def _read_workbook(content: bytes, source: str) -> Sheet:
     import openpyxl
 
     open_zip(content, source)  # For its limits.
@@ -94,7 +90,7 @@ def _read_workbook(content: bytes, source: str) -> Table:
     filled = {title: rows for title, rows in sheets.items() if rows}
     if len(filled) > 1:
         filled.pop(INSTRUCTIONS_SHEET, None)
-    return Table(source, _data_sheet(filled, source) if filled else [], "row")
+    return Sheet(source, _data_sheet(filled, source) if filled else [], "row")
 
 
 def _data_sheet(sheets: dict[str, list[Row]], source: str) -> list[Row]:

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from harness.errors import HarnessError
 from harness.files import atomic_writer, require_writable_file
-from harness.formats.formulas import guarded, reads_as_formula
+from harness.formats.delimited import guarded, reads_as_formula
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from harness.data.roles import Assignment, Role, assign_roles
 from harness.data.split import Pair
 from harness.errors import HarnessError, quoted, some_of
 from harness.formats.documents import MEGABYTE, read_bytes
-from harness.formats.rows import Row, Table, parse_number
+from harness.formats.sheet import Row, Sheet, parse_number
 from harness.formats.tables import read_table
 from harness.human.sheets import CODE, HEADER, RATINGS
 
@@ -24,7 +24,7 @@ class Scale:
     parse: Callable[[str], float | None]
     remedy: str
 
-    def read(self, text: str, table: Table, row: Row) -> float | None:
+    def read(self, text: str, table: Sheet, row: Row) -> float | None:
         """None for a gap."""
         if text.strip().lower() in _NO_ANSWER:
             return None
@@ -56,7 +56,7 @@ RATING_SCALES = {
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FilledSheet:
     source: str
     # By code. None is a gap.
     answers: Mapping[str, float | None]
@@ -64,7 +64,7 @@ class Sheet:
     pairs: Mapping[str, Pair]
 
 
-def open_table(path: Path) -> Table:
+def open_table(path: Path) -> Sheet:
     return read_table(read_bytes(path, MAX_SHEET_BYTES), str(path))
 
 
@@ -83,17 +83,17 @@ def rater_names(paths: Sequence[Path]) -> list[str]:
     return [f"{stem} ({number})" for number, stem in enumerate(stems, 1)]
 
 
-def _sheet_roles(table: Table) -> Assignment:
+def _sheet_roles(table: Sheet) -> Assignment:
     # Sorting every row moves the header among them.
     return assign_roles(table, _ROLES, search_rows=len(table.rows))
 
 
-def is_sheet(table: Table) -> bool:
+def is_sheet(table: Sheet) -> bool:
     columns = _sheet_roles(table).columns
     return len(columns[_PAIR]) == len(columns[_ANSWER]) == 1
 
 
-def read_sheet(table: Table, scale: Scale) -> Sheet:
+def read_sheet(table: Sheet, scale: Scale) -> FilledSheet:
     roles = _sheet_roles(table)
     remedy = "Keep one column headed 'pair' and one headed 'answer', or save the Pairs tab."
     code_column, answer_column = roles.only(_PAIR, remedy), roles.only(_ANSWER, remedy)
@@ -120,10 +120,10 @@ def read_sheet(table: Table, scale: Scale) -> Sheet:
         for code, first, second in zip(codes, firsts, seconds, strict=True):
             if code and first and second:
                 pairs[code] = (first, second)
-    return Sheet(table.source, answers, pairs)
+    return FilledSheet(table.source, answers, pairs)
 
 
-def refuse_moved_rows(sheet: Sheet, moved: Sequence[str]) -> None:
+def refuse_moved_rows(sheet: FilledSheet, moved: Sequence[str]) -> None:
     if moved:
         raise HarnessError(
             f"In {sheet.source}, the codes {some_of(moved, 3)} stand beside other pairs' "

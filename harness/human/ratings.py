@@ -9,12 +9,11 @@ import numpy as np
 from harness.data.roles import Role, assign_roles
 from harness.data.split import Pair
 from harness.errors import HarnessError
-from harness.formats.header import column_key
-from harness.formats.rows import Table
+from harness.formats.sheet import Sheet, column_key
 from harness.human.agreement import Agreement, agreement
 from harness.human.answers import (
+    FilledSheet,
     Scale,
-    Sheet,
     is_sheet,
     open_table,
     rater_names,
@@ -61,7 +60,7 @@ def read_ratings(paths: Sequence[Path], scale: Scale, columns: Sequence[str] = (
     return _from_sheets([read_sheet(table, scale) for table in tables], rater_names(paths))
 
 
-def _from_sheets(sheets: Sequence[Sheet], raters: Sequence[str]) -> Ratings:
+def _from_sheets(sheets: Sequence[FilledSheet], raters: Sequence[str]) -> Ratings:
     pairs: dict[str, Pair] = {}
     for sheet in sheets:
         for code, pair in sheet.pairs.items():
@@ -79,7 +78,7 @@ def _from_sheets(sheets: Sequence[Sheet], raters: Sequence[str]) -> Ratings:
     return Ratings(raters, np.array(by_rater, float).T, ["sentence1", "sentence2"], rows)
 
 
-def _from_columns(table: Table, scale: Scale, names: Sequence[str]) -> Ratings:
+def _from_columns(table: Sheet, scale: Scale, names: Sequence[str]) -> Ratings:
     table, raters = _rater_columns(table, names)
     if not table.rows:
         raise HarnessError(f"{table.source} has a header and no ratings. Add rows under it.")
@@ -104,7 +103,7 @@ def _from_columns(table: Table, scale: Scale, names: Sequence[str]) -> Ratings:
     )
 
 
-def _rater_columns(table: Table, names: Sequence[str]) -> tuple[Table, list[int]]:
+def _rater_columns(table: Sheet, names: Sequence[str]) -> tuple[Sheet, list[int]]:
     """The table under its header, and its raters' columns."""
     remedy = "Head the raters' columns rater1, rater2 and so on, or name them with --raters A,B,C."
     named = {Role(f"rater {name}"): name for name in names}

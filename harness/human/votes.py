@@ -11,7 +11,7 @@ from harness.data.split import Split
 from harness.errors import HarnessError, quoted, some_of
 from harness.human.answers import (
     YES_OR_NO,
-    Sheet,
+    FilledSheet,
     open_table,
     read_sheet,
     refuse_moved_rows,
@@ -61,7 +61,7 @@ def submission_from_sheets(
     )
 
 
-def _answers_in_order(sheet: Sheet, split: Split, what: str) -> Floats:
+def _answers_in_order(sheet: FilledSheet, split: Split, what: str) -> Floats:
     index_of = {pair_code(index, pair): index for index, pair in enumerate(split.pairs)}
     if unknown := [quoted(code) for code in sheet.answers if code not in index_of]:
         raise HarnessError(
@@ -76,7 +76,7 @@ def _answers_in_order(sheet: Sheet, split: Split, what: str) -> Floats:
     return answers
 
 
-def _moved_codes(sheet: Sheet, split: Split, index_of: Mapping[str, int]) -> list[str]:
+def _moved_codes(sheet: FilledSheet, split: Split, index_of: Mapping[str, int]) -> list[str]:
     """Those beside another pair's sentence. Mangled text matches no pair, and does no harm."""
     pairs = [fold_pair(pair) for pair in split.pairs]
     sentences: set[str] = set()

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from harness.config import DecisionOptions
+from harness.config import DecisionOptions, ModelOptions
 from harness.errors import HarnessError, UsageError, first_line, quoted, suggest
 from harness.files import file_sha256
 from harness.models import families
 from harness.models.families import Family
 from harness.models.hub.checkpoint import Checkpoint, find_checkpoint
 from harness.models.llm.prompt import load_prompt
-from harness.models.protocol import Job, Model, ModelOptions
+from harness.models.protocol import Job, Model
 from harness.models.saved import SavedRecord
 from harness.models.spec import ModelSpec as ModelSpec
 

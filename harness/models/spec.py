@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from harness.config import DecisionOptions
+from harness.config import DecisionOptions, ModelOptions
 from harness.errors import HarnessError, UsageError
 from harness.models.families import Family, without_threshold
 from harness.models.llm.prompt import DEFAULT_SHOTS, Prompt
-from harness.models.protocol import Job, Model, ModelOptions, Predictions, RestorableModel
+from harness.models.protocol import Job, Model, Predictions, RestorableModel
 from harness.models.saved import SavedRecord, damaged_record
 from harness.recipe import RecipeChanges
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from harness.config import Precision
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 
 
 def uses_device(model: ModelSpec) -> bool:

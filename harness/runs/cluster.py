@@ -10,7 +10,7 @@ from typing import Any
 
 from harness.config import ClusterOptions
 from harness.errors import HarnessError, first_line
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.runs.arithmetic import uses_device
 from harness.runs.execute import Work
 from harness.runs.saving import saving_model

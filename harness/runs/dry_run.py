@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.data.catalogue import Catalogue
 from harness.data.download import is_present
 from harness.models.hub.checkpoint import weights_are_cached
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.runs.plan import Experiment, Plan, plan
 from harness.runs.store import Store
 from harness.runs.training import load_target, load_training, validation_tasks

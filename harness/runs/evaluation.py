@@ -11,7 +11,7 @@ from harness.config import ClusterOptions
 from harness.data.catalogue import Catalogue
 from harness.errors import HarnessError, first_line
 from harness.files import digest, require_writable_file
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.results.evaluation import Evaluation, Swap, results_path, scored
 from harness.runs.cluster import run_on_cluster
 from harness.runs.execute import Work, execute, finished_runs

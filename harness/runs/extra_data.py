@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.data.advice import first_rows, how_to_load
 from harness.data.catalogue import Catalogue
-from harness.data.columns import find_split_column, read_split
+from harness.data.columns import find_split_column, read_split, showing_first_rows
 from harness.data.doubts import inverted_labels, missing_sentences
 from harness.data.own_data import DATA_SUFFIXES
 from harness.data.sources import read_data_file
@@ -66,11 +65,8 @@ def _read(reference: str, catalogue: Catalogue) -> ExtraData:
 def _read_file(path: Path, catalogue: Catalogue) -> Split:
     """All of its rows. As a task, a single file would lose some to splits of its own."""
     table, columns = read_data_file(path), catalogue.columns
-    try:
+    with showing_first_rows(table):
         split = read_split(table, columns)
-    except HarnessError as error:
-        flags = how_to_load({"train": table}, columns, as_task_file=False)
-        raise HarnessError(f"{error}\n{first_rows(table)}\n{flags}".rstrip()) from error
     doubts = missing_sentences(split)
     if not columns.labels:
         doubts += inverted_labels(split)

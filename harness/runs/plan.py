@@ -12,7 +12,7 @@ from harness.data.suite import Suite, follows_written_recipe, resolve_suite
 from harness.data.task import Task
 from harness.errors import HarnessError, UsageError
 from harness.models.llm.prompt import Prompt
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.options import Reference, References, several
 from harness.recipe import Recipe
 from harness.runs.extra_data import ExtraData

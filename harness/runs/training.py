@@ -16,7 +16,7 @@ from harness.data.sampling import stratified_sample
 from harness.data.split import Pair, Split, concatenate
 from harness.errors import HarnessError
 from harness.files import digest, file_sha256
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.runs.extra_data import ExtraData
 from harness.runs.leakage import PairSet
 from harness.runs.plan import Experiment, Plan

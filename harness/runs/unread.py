@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from harness.config import ClusterOptions, Config, ModelOptions
 from harness.data.suite import Suite
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.options import no_effect, refuse_unread
 from harness.runs.arithmetic import uses_device
 

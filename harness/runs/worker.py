@@ -13,7 +13,7 @@ from harness.files import atomic_writer
 from harness.locations import Locations
 from harness.models.hub.checkpoint import model_files
 from harness.models.protocol import Predictions
-from harness.models.registry import ModelSpec
+from harness.models.spec import ModelSpec
 from harness.runs.execute import Work, execute
 from harness.runs.store import Store
 from harness.runs.training import Training

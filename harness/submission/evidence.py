@@ -1,10 +1,9 @@
 """Whether all that a prediction file says of its rows agrees with the split."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain
 
 from harness.data.roles import Assignment
 from harness.data.split import Pair, Split
@@ -116,19 +115,3 @@ def _are_from(cells: Sequence[str], pair: Pair) -> bool:
     sentences = list(map(letters_and_digits, pair))
     unmatched = Counter(map(letters_and_digits, cells)) - Counter(sentences)
     return all(sentences[0] in cell and sentences[1] in cell for cell in unmatched)
-
-
-def fit_the_pairs_before(labels: Sequence[int], gold: Sequence[int]) -> bool:
-    """Whether predictions answer the pair before their own, far more often than by chance.
-
-    It is a sign test on the places where the gold label changes. Every stretch from the top is
-    tried too, with a higher bar, because the rows fall back in step after a missing one.
-    """
-    lead = places = 0
-    for label, (before, own) in zip(labels[1:], pairwise(gold), strict=True):
-        if before != own:
-            places += 1
-            lead += 1 if label == before else -1
-            if lead > 4 * math.sqrt(places):
-                return True
-    return lead > 2.5 * math.sqrt(places)

@@ -8,8 +8,7 @@ from harness.data.labels import parse_label
 from harness.data.roles import LABEL, SENTENCE1, SENTENCE2, Assignment, Role, assign_roles
 from harness.data.split import Split
 from harness.errors import HarnessError, some_of
-from harness.formats.header import column_key, with_first_row_as_header
-from harness.formats.rows import Table, parse_number
+from harness.formats.sheet import Sheet, column_key, parse_number, with_first_row_as_header
 
 ID = Role("id", "(pair|example|sample|row|test|u|gu)?(ids?|idx|index)|indices|i|row")
 PREDICTION = Role(
@@ -61,7 +60,7 @@ class Contents:
     varied: list[int]
 
 
-def prediction_roles(table: Table, column: str | None, split: Split) -> Assignment:
+def prediction_roles(table: Sheet, column: str | None, split: Split) -> Assignment:
     """At most one column of ids, and any number of each other role."""
     wanted = [PREDICTION, SCORE, ID, SENTENCE1, SENTENCE2, GOLD]
     roles = assign_roles(table, wanted, {PREDICTION: column}, is_value=_is_value)
@@ -94,7 +93,7 @@ def _is_value(cell: str) -> bool:
     return parse_score(cell) is not None or parse_prediction(cell) is not None
 
 
-def _starts_with_column_numbers(table: Table, split: Split) -> bool:
+def _starts_with_column_numbers(table: Sheet, split: Split) -> bool:
     """pandas heads unnamed columns 0, 1 and so on, which could also be the first row."""
     if table.header or table.unit == "record" or len(table.rows) < 2:
         return False
@@ -163,37 +162,37 @@ def _id_columns(roles: Assignment) -> list[int]:
     return ids
 
 
-def _rows_by_id(table: Table, column: int) -> list[int]:
+def _rows_by_id(table: Sheet, column: int) -> list[int]:
     numbers = [parse_id(cell) or 0 for cell in table.cells(column)]
     return sorted(range(len(numbers)), key=numbers.__getitem__)
 
 
-def _top(table: Table, column: int, count: int = 20) -> list[str]:
+def _top(table: Sheet, column: int, count: int = 20) -> list[str]:
     return replace(table, rows=table.rows[:count]).cells(column)
 
 
-def _sample(table: Table, column: int) -> list[str]:
+def _sample(table: Sheet, column: int) -> list[str]:
     return _top(table, column, _SAMPLE_ROWS)
 
 
-def _counts_rows(table: Table, column: int) -> bool:
+def _counts_rows(table: Sheet, column: int) -> bool:
     cells = _top(table, column)
     return len(cells) > 2 and cells == [str(number) for number in range(len(cells))]
 
 
-def _holds_ids(table: Table, column: int) -> bool:
+def _holds_ids(table: Sheet, column: int) -> bool:
     """Whole numbers that seldom repeat."""
     cells = _sample(table, column)
     return len(set(map(parse_id, set(cells))) - {None}) > max(2, len(cells) / 2)
 
 
-def _holds_scores(table: Table, column: int) -> bool:
+def _holds_scores(table: Sheet, column: int) -> bool:
     cells = _sample(table, column)
     numbers = [number for number in map(parse_score, cells) if number is not None]
     return len(numbers) > len(cells) / 2 and not all(map(float.is_integer, numbers))
 
 
-def _holds_labels(table: Table, column: int) -> bool:
+def _holds_labels(table: Sheet, column: int) -> bool:
     cells = _sample(table, column)
     return sum(parse_prediction(cell) is not None for cell in cells) > len(cells) / 2
 

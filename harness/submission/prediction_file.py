@@ -11,9 +11,9 @@ from harness.data.labels import LABEL_SPELLINGS
 from harness.data.roles import Assignment
 from harness.data.split import Split
 from harness.errors import HarnessError, Message, Problem, quoted
-from harness.formats.rows import Table
+from harness.formats.sheet import Sheet
 from harness.scoring.pair_scores import shortest_scores
-from harness.submission.evidence import Evidence, fit_the_pairs_before
+from harness.submission.evidence import Evidence
 from harness.submission.prediction_columns import (
     ID,
     SENTENCE,
@@ -67,7 +67,7 @@ def _plain(value: Any) -> Any:
 
 
 def read_predictions(
-    table: Table,
+    table: Sheet,
     split: Split,
     what: str,
     *,
@@ -97,7 +97,6 @@ def read_predictions(
     gold_columns = evidence.gold_columns(scored.columns)
     reader.problems += evidence.sentence_problems()
     reader.problems += evidence.gold_problems(gold_columns, scores)
-    reader.check_lone_zero(labels)
     if reader.problems:
         raise InvalidSubmissionError(table.source, reader.problems)
     description = _describe(roles, scored, gold_columns)
@@ -204,26 +203,3 @@ class _Reader:
         for message in messages:
             self._report(self.table.title(column), message)
         return None if messages else sorted(range(size), key=lambda row: ids[row])
-
-    def check_lone_zero(self, labels: Sequence[int]) -> None:
-        """A first line of 0 is a prediction or pandas' header, and the length decided which.
-
-        A missing or an extra row would mislead that, and only the gold labels can show it. They
-        are used to refuse the file, and never to choose a reading.
-        """
-        table, gold = self.table, self.split.labels.tolist()
-        if table.unit == "record" or len(labels) != len(gold):
-            return
-        remedy = "Give one for each pair, under the header `prediction`."
-        if not table.header and table.rows[0].cells == ["0"] and fit_the_pairs_before(labels, gold):
-            self._report(
-                "length",
-                f"the first line, 0, seems to be pandas' header. That leaves {len(gold) - 1:,} "
-                f"predictions, but {self.what} has {len(gold):,} pairs. {remedy}",
-            )
-        if list(table.header) == ["0"] and fit_the_pairs_before(labels[::-1], gold[::-1]):
-            self._report(
-                "length",
-                f"the first line, 0, seems to be no header. That makes {len(gold) + 1:,} "
-                f"predictions, but {self.what} has {len(gold):,} pairs. {remedy}",
-            )

@@ -9,7 +9,7 @@ from typing import Literal
 from harness.data.roles import Assignment
 from harness.data.split import Split
 from harness.errors import Message
-from harness.formats.rows import Table
+from harness.formats.sheet import Sheet
 from harness.submission.prediction_columns import (
     GOLD,
     PREDICTION,
@@ -42,7 +42,7 @@ class Scored:
     def label_column(self) -> int | None:
         return self.columns[0] if self.form in ("labels", "confidence") else None
 
-    def describe(self, table: Table) -> str:
+    def describe(self, table: Sheet) -> str:
         return _DESCRIPTIONS[self.form].format(*map(table.title, self.columns))
 
     def score(self, values: Sequence[float]) -> float:
@@ -126,17 +126,17 @@ def _score_candidates(roles: Assignment, contents: Contents) -> list[int]:
     return [*candidates, *[column for column in named if column not in contents.labels]]
 
 
-def _labels(table: Table, column: int) -> list[int | None]:
+def _labels(table: Sheet, column: int) -> list[int | None]:
     return [parse_prediction(cell) for cell in table.cells(column)]
 
 
-def _numbers(table: Table, column: int) -> list[float] | None:
+def _numbers(table: Sheet, column: int) -> list[float] | None:
     """None unless every cell is one."""
     numbers = [number for number in map(parse_score, table.cells(column)) if number is not None]
     return numbers if len(numbers) == len(table.rows) else None
 
 
-def _follows(table: Table, label_column: int, score_column: int) -> bool:
+def _follows(table: Sheet, label_column: int, score_column: int) -> bool:
     labels, scores = _labels(table, label_column), _numbers(table, score_column)
     if not scores or not are_cut_from(labels, scores):
         return False
@@ -169,7 +169,7 @@ def _is_predicted(column: int, roles: Assignment, split: Split) -> bool:
     return table.name(column) == "label" and parse_score(first) is None and not could_be_gold
 
 
-def _class_scores(table: Table, columns: Sequence[int]) -> Scored | None:
+def _class_scores(table: Sheet, columns: Sequence[int]) -> Scored | None:
     """Two columns that are named for the classes, or have no names and stand in their order."""
     if len(columns) != 2:
         return None

@@ -1,4 +1,4 @@
-"""Saying how a corpus is to be read, and being told what to say."""
+"""Saying how a corpus is to be read."""
 
 import json
 import shlex
@@ -46,19 +46,19 @@ def gold(task, split="test", **options):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_the_message_gives_the_first_rows_and_flags_that_load_it(cli, rows, flags):
+def test_the_message_gives_the_first_rows_and_the_flags_load_it(cli, rows, flags):
     refusal = cli("tasks", folder_of(rows, "test"))
-    assert refusal.refused("first rows", ROWS[0][0][:12]) and refusal.err.endswith(f"  {flags}\n")
+    assert refusal.refused("first rows", ROWS[0][0][:12]) and flags not in refusal.err
     assert cli("tasks", "corpus", *shlex.split(flags), "-o", "made/task.yaml").code == 0
     assert gold("made/task.yaml") == toy.labels("test")
     assert cli("tasks", "corpus", *shlex.split(flags), "-o", "made/task.yaml").refused("exists")
 
 
-def test_a_task_file_is_given_lines_and_not_flags(toy_task):
+def test_a_task_file_says_what_its_labels_mean(toy_task):
     toy.write_csv(toy_task.with_name("test.csv"), spelt(["NP"], ["P"]))
-    with pytest.raises(HarnessError, match="lines in the task file") as refusal:
+    with pytest.raises(HarnessError, match="under `labels` or `cut` in a task file"):
         gold(toy_task)
-    toy_task.write_text(toy_task.read_text() + str(refusal.value).splitlines()[-1])
+    toy_task.write_text(toy_task.read_text() + "labels: {P: 1, NP: 0}")
     assert gold(toy_task) == toy.labels("test")
 
 

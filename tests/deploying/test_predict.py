@@ -5,6 +5,7 @@ import gzip
 import json
 import pickle
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -79,8 +80,7 @@ def test_bangla_pairs_still_get_the_default_task(real):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(streaming, "HEAD_BYTES", 300)
-    monkeypatch.setattr(streaming, "_RECORDS_AT_ONCE", 7)
+    monkeypatch.setattr(streaming, "WHOLE_FILE_BYTES", 10)
     monkeypatch.setattr(pair_file, "BATCH_PAIRS", 25)
 
 
@@ -154,35 +154,46 @@ def parquet():
     return Path("made").read_bytes()
 
 
+def streamed(name, content):
+    Path(name).write_bytes(content)
+    return list(streaming.read_in_batches(Path(name), 7, 0)())
+
+
 @pytest.mark.parametrize("name", [*FILES, "parquet"])
-def test_a_streamed_file_has_the_whole_file_s_rows(name, small_batches, monkeypatch):
+def test_a_streamed_file_has_the_whole_file_s_rows(name, small_batches):
     content = FILES.get(name) or parquet()
-    Path("file").write_bytes(content)
     whole = read_table(content, "file")
-    monkeypatch.setattr(streaming, "read_table", None)
-    stream = streaming.stream_table(Path("file"), 10**6)
-    assert list(stream.rows()) == whole.rows
-    assert (stream.unit, list(stream.header)) == (whole.unit, list(whole.header))
+    sheets = streamed(
+        {"gzip": "file.csv.gz", "parquet": "file.parquet"}.get(name, "a.txt"), content
+    )
+    assert [row for sheet in sheets for row in sheet.rows] == whole.rows
+    assert {(sheet.unit, *sheet.header) for sheet in sheets} == {(whole.unit, *whole.header)}
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("name", "content", "message"),
     [
-        table(last='"open').encode(),
-        f'{JSON_LINES}\n{{"a": 1, "a": 2}}'.encode(),
-        f'{JSON_LINES}\n{{"a": '.encode(),
-        table(first="আমি যাব না " * 3).encode() + b"\x81",
-        gzip.compress(table().encode())[:-9],
-        b"PAR1 and no more",
+        ("a.csv", table(last='"open').encode(), "a cell has a stray quote"),
+        ("a.jsonl", f'{JSON_LINES}\n{{"a": 1, "a": 2}}'.encode(), "repeats the JSON keys 'a'"),
+        ("a.jsonl", f'{JSON_LINES}\n{{"a": '.encode(), "line 41"),
+        ("a.jsonl", f'{JSON_LINES}\n{{"a": }}'.encode(), "line 41"),
+        ("a.csv", table(first="আমি যাব না " * 3).encode() + b"\x81", "Save it as UTF-8"),
+        ("a.csv.gz", gzip.compress(table().encode())[:-9], "not a readable"),
+        ("a.parquet", b"PAR1 and no more", "not a readable parquet"),
     ],
+    ids=range(7),
 )
-def test_a_streamed_file_has_the_whole_file_s_fault(content, small_batches):
-    Path("file").write_bytes(content)
-    with pytest.raises(HarnessError) as whole:
-        read_table(content, "file")
-    with pytest.raises(HarnessError) as streamed:
-        streaming.stream_table(Path("file"), 10**6)
-    assert str(streamed.value) == str(whole.value)
+def test_a_streamed_file_has_the_whole_file_s_fault(name, content, message, small_batches):
+    for read in (partial(read_table, content, name), partial(streamed, name, content)):
+        with pytest.raises(HarnessError, match=message):
+            read()
+
+
+def test_an_encoding_that_shows_only_late_is_refused(small_batches, monkeypatch):
+    monkeypatch.setattr(streaming, "ENCODING_SAMPLE_BYTES", 300)
+    assert streamed("a.csv", FILES["utf-16"])
+    with pytest.raises(HarnessError, match="Save it as UTF-8"):
+        streamed("a.csv", FILES["windows-1252 late"])
 
 
 @pytest.mark.parametrize("is_drawn", [False, True])

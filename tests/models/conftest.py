@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.models.protocol import Job, ModelOptions
+from harness.config import ModelOptions
+from harness.models.protocol import Job
 from harness.models.registry import resolve_model
 from harness.recipe import Recipe
 

@@ -10,9 +10,9 @@ import yaml
 from sentence_transformers import SentenceTransformer
 
 import harness
+from harness.config import ModelOptions
 from harness.data.suite import bundled_suites
 from harness.errors import HarnessError, UsageError
-from harness.models.protocol import ModelOptions
 from harness.models.registry import resolve_model
 from harness.runs.plan import Experiment, configure, plan
 from harness.scoring.metrics import score

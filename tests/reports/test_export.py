@@ -12,7 +12,7 @@ import harness
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
 from harness.locations import bundled
-from harness.reports.rankings import Filters
+from harness.reports.filters import Filters
 from tests import toy
 from tests.submission.conftest import with_mistakes
 

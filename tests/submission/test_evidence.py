@@ -102,18 +102,10 @@ def test_one_column_with_decimal_commas(header):
     assert read(text, threshold=0.5).labels == LABELS
 
 
-@pytest.mark.parametrize("missing", [SIZE - 1, SIZE * 3 // 4])
-def test_pandas_lone_0_does_not_stand_in_for_a_missing_row(missing):
-    with pytest.raises(HarnessError, match="199 predictions"):
-        read(pd.DataFrame(LABELS).drop(missing).to_csv(index=False))
-
-
-def test_a_first_prediction_of_0_is_no_header():
-    labels = [0, *LABELS[1:]]
-    text = "".join(f"{label}\n" for label in labels)
-    assert read(text).labels == labels
-    with pytest.raises(HarnessError, match="201 predictions"):
-        read(text + "1\n")
+@pytest.mark.parametrize("shift", range(3))
+def test_a_first_prediction_of_0_is_no_header_whatever_the_gold_labels(shift):
+    labels = [0, *LABELS[shift : shift + SIZE - 1], 1][:SIZE]
+    assert read("".join(f"{label}\n" for label in labels)).labels == labels
 
 
 FLAG = [index % 7 == 0 for index in range(SIZE)]

@@ -7,9 +7,9 @@ from typing import Any
 
 import openai
 
+from harness.config import ModelOptions
 from harness.errors import HarnessError, first_line
 from harness.models.llm.replies import Messages, Reply
-from harness.models.protocol import ModelOptions
 
 log = logging.getLogger(__name__)
 

@@ -1,16 +1,19 @@
-"""The table that every file is read into: rows of text, each of which knows its place."""
+"""The rows of text that every file is read into, and finding the header among them."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from harness.errors import HarnessError, quoted
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?")
+
+SEARCH_ROWS = 20
+CellTest = Callable[[str], bool]
 
 
 class Row(NamedTuple):
@@ -19,7 +22,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     source: str
     rows: Sequence[Row]
     # What a row's number counts: a "line" of text, a "row" of a sheet or a "record".
@@ -83,3 +86,49 @@ def parse_number(text: str) -> float | None:
     """A number in any script's digits, with a decimal point or a decimal comma."""
     text = trimmed(unicodedata.normalize("NFKC", text))
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def column_key(name: str) -> str:
+    """Column names match whatever their case, spacing and punctuation."""
+    return re.sub(r"[\s_.#-]+", "", name).casefold()
+
+
+def find_header(
+    table: Sheet, is_name: CellTest, is_value: CellTest | None, search_rows: int
+) -> Sheet:
+    """The table, with its header and any title taken out of its rows.
+
+    The header is the row with the most cells that pass `is_name`. If there is none, the data
+    starts at the first full row with a cell that passes `is_value`, or else at the top.
+    """
+    if table.header or not table.rows:
+        return table
+    top = table.rows[:search_rows]
+    name_counts = [sum(map(is_name, row.cells)) for row in top]
+    if max(name_counts) > 1:
+        return _starting_at(table, name_counts.index(max(name_counts)) + 1, has_header=True)
+    # One name proves less: a title can be "Predictions", and a remark "score,0.8".
+    for place, row in reversed(list(enumerate(top))):
+        if name_counts[place] and len(row.cells) >= table.width and not _has_number(row):
+            return _starting_at(table, place + 1, has_header=True)
+    # A list of records has no title.
+    if is_value and table.unit != "record":
+        for place, row in enumerate(top):
+            if len(row.cells) == table.width and any(map(is_value, row.cells)):
+                has_header = place > 0 and len(top[place - 1].cells) >= table.width
+                return _starting_at(table, place, has_header)
+    return table
+
+
+def _has_number(row: Row) -> bool:
+    return any(parse_number(cell) is not None for cell in row.cells)
+
+
+def with_first_row_as_header(table: Sheet) -> Sheet:
+    return replace(table, rows=table.rows[1:], header=table.rows[0].cells)
+
+
+def _starting_at(table: Sheet, start: int, has_header: bool) -> Sheet:
+    above = list(table.rows[:start])
+    header = above.pop().cells if has_header else []
+    return replace(table, rows=table.rows[start:], header=header, above=above)
