@@ -6,7 +6,7 @@ from pathlib import Path
 from common import machine, python, seconds
 
 from harness.locations import Locations
-from harness.runs.reproduction import chosen_rows
+from harness.runs.reproduce import chosen_rows
 
 
 def main() -> None:

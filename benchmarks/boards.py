@@ -15,7 +15,8 @@ from common import machine, noisy
 
 from harness.boards.entries import Board, file_name
 from harness.boards.leaderboard import Leaderboard
-from harness.boards.verification import verify
+from harness.boards.submit import add_to_board
+from harness.boards.verify import verify_board
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites
 from harness.locations import Locations
@@ -44,7 +45,7 @@ def write_board(folder: Path, cells: Sequence[Cell], entries: int) -> Board:
             runs.append(
                 Run(task=task, split="test", train_on=[trained_on], seed=0, predictions=labels)
             )
-        entry = board.submit(Submission(name=f"entry {number}", runs=runs), catalogue)
+        entry = add_to_board(board, Submission(name=f"entry {number}", runs=runs), catalogue)
         originals.append(json.loads(entry.path.read_bytes()))
     for number in range(len(originals), entries):
         copy = originals[number % len(originals)] | {"name": f"entry {number}"}
@@ -60,7 +61,7 @@ def cpu_seconds(work: Callable[[Catalogue], object]) -> float:
 
 
 def write_ranks(board: Board, catalogue: Catalogue) -> None:
-    if failures := verify(board, catalogue, write_ranks=True).failures:
+    if failures := verify_board(board, catalogue, write_ranks=True).failures:
         raise SystemExit(failures[0])
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import harness
+from harness.boards.submit import add_to_board
 
 RANDOM = np.random.default_rng(0)
 
@@ -74,4 +75,6 @@ def write_large_board(folder: Path, entries: int) -> None:
     for number, error_rate in enumerate(np.linspace(0.1, 0.45, entries)):
         labels = noisy(task["test"].labels, error_rate).tolist()
         run = Run(task="bnpc", split="test", train_on=["bnpc"], seed=0, predictions=labels)
-        Board([folder]).submit(Submission(name=f"entry {number}", runs=[run]), task.catalogue)
+        add_to_board(
+            Board([folder]), Submission(name=f"entry {number}", runs=[run]), task.catalogue
+        )

@@ -13,9 +13,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 import harness
-from harness.scoring.combining import Combination, expected_best_threshold, log_odds
+from harness.scoring.decisions import Combination, best_threshold, expected_best_threshold, log_odds
 from harness.scoring.metrics import Floats, score
-from harness.scoring.thresholds import best_threshold
 
 METRIC, DRAWS = "weighted_f1", 100
 

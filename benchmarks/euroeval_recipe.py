@@ -14,7 +14,7 @@ from harness.training.hardware import Hardware
 from harness.training.inference import predict_logits
 from harness.training.paths import Setup, choose_path
 from harness.training.schedules import epoch_batches
-from harness.training.step import Examples
+from harness.training.step import LabelledTokens
 from harness.training.tokens import Ids, tokenize_pairs
 from harness.training.vocabulary import Vocabulary
 
@@ -33,7 +33,7 @@ def held_out_labels(checkpoint: str, splits: dict[str, Split], seed: int) -> Ids
         name: tokenize_pairs(one.pairs, tokenizer, model, 256) for name, one in splits.items()
     }
     Vocabulary(model, *tokens.values())
-    examples = Examples(tokens["train"], splits["train"].labels)
+    examples = LabelledTokens(tokens["train"], splits["train"].labels)
     setup = Setup(model.to(hardware.device), examples, Recipe(batch_size=BATCH), hardware)
     stepper = setup.stepper(choose_path(setup))
 

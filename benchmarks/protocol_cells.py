@@ -7,9 +7,8 @@ import pandas as pd
 import yaml
 
 import harness
-from harness.data.sampling import stratified_sample
+from harness.data.sampling import draw_splits, stratified_sample
 from harness.data.split import Split
-from harness.data.splitting import draw_splits
 from harness.data.task import Draw
 
 # Training pairs. PAWS gets the most, as no model leaves its plateau on few.

@@ -27,10 +27,10 @@ def harness_predictor(part: str, work: Work, folder: Path) -> Predict:
 
         return Embedding(job).predict
     if part == "nli":
-        from harness.models.encoders.nli import MutualEntailment
+        from harness.models.encoders.classifier import MutualEntailment
 
         return MutualEntailment(job).predict
-    from harness.models.encoders.cross_encoder import UntrainedHead
+    from harness.models.encoders.classifier import UntrainedHead
 
     return UntrainedHead(job).predict
 

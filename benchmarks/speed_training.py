@@ -16,7 +16,7 @@ import harness
 from harness.data.split import Split
 from harness.training.paths import Setup, choose_path
 from harness.training.schedules import epoch_batches
-from harness.training.step import Examples
+from harness.training.step import LabelledTokens
 from harness.training.tokens import takes_segment_ids, tokenize_pairs
 from harness.training.vocabulary import Vocabulary
 
@@ -50,7 +50,7 @@ def step(work: Work, who: str) -> dict[str, float]:
         data = tokenize_pairs(train.pairs, tokenizer, model, work.recipe.max_length)
         whole_table = Vocabulary(model, data)
         model.to(work.hardware.device)
-        setup = Setup(model, Examples(data, train.labels), work.recipe, work.hardware)
+        setup = Setup(model, LabelledTokens(data, train.labels), work.recipe, work.hardware)
         stepper = setup.stepper(choose_path(setup))
         model.train()
         for number, _ in enumerate(stepper.run(batches, [work.learning_rate] * len(batches)), 1):

@@ -115,7 +115,7 @@ def no_effect(names: Sequence[str], where: str) -> str:
     return f"{', '.join(map(flag_of, names))} {verb} no effect {where}."
 
 
-def refuse_unread(names: Sequence[str], where: str, why: str = "", remedy: str = "") -> None:
+def refuse_unused(names: Sequence[str], where: str, why: str = "", remedy: str = "") -> None:
     """Nobody should think that such a flag shaped a result. `remedy` is one besides leaving out."""
     if names:
         leave_out = "Leave it out" if len(names) == 1 else "Leave them out"

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from harness.app.challenge.main import main
-from harness.app.challenge.routes import ROUTES
+from harness.app.challenge_pages import main
+from harness.app.challenge_routes import ROUTES
 
 app = st.App(main, routes=ROUTES)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import HarnessError
-from harness.folders import atomic_folder, holds_finished_files
+from harness.files import atomic_folder, holds_finished_files
 
 NAMES = ("a", "index", "z")
 FOLDER = Path("out")

@@ -18,7 +18,7 @@ from harness.cli import app
 from harness.data.suite import SuiteFile
 from harness.data.task import TaskFile
 from harness.models.llm.prompt import PromptFile
-from harness.models.saved import SavedRecord
+from harness.models.spec import SavedRecord
 from harness.submission.format import Submission
 
 DOCS = Path(__file__).parents[1] / "docs"

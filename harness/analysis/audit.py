@@ -1,37 +1,46 @@
-"""A dataset's audit: its statistics, its repeats, its leaks and its shortcuts."""
+"""`harness audit`: a dataset's statistics, its repeats, its leaks and its shortcuts."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from harness.analysis.audit_findings import findings_of, unlike_balance
-from harness.analysis.leakage import Leakage, SeenPairs
+from harness import config
+from harness.analysis.findings import audit_tables, findings_of, leakage_table, unlike_balance
 from harness.analysis.shortcuts import Shortcut, find_shortcuts
-from harness.analysis.statistics import Distribution, Repeats, Sizes, distributions, repeats, sizes
-from harness.data.catalogue import Catalogue
-from harness.data.doubts import inverted_labels, missing_sentences
+from harness.data.catalogue import Catalogue, open_catalogue
+from harness.data.checks import inverted_labels, missing_sentences
+from harness.data.outputs import check_outputs
+from harness.data.overlap import Leakage, SeenPairs
 from harness.data.sampling import stratified_sample
 from harness.data.split import SPLIT_NAMES, Split, concatenate
+from harness.data.statistics import Distribution, Repeats, Sizes, distributions, repeats, sizes
 from harness.data.suite import bundled_suites
 from harness.data.task import Task, without_sample
 from harness.display import Tabular
 from harness.errors import DataUnavailableError
-from harness.text.segmentation import is_unspaced
+from harness.files import require_writable_file, write_text
+from harness.keywords import takes
+from harness.options import Reference, References, optional_path, several
+from harness.reports.pages import whole_page
+from harness.reports.table import Table
+from harness.text.words import is_unspaced
 
 log = logging.getLogger(__name__)
 
+
 # Distributions and shortcuts are estimated on this many pairs. Every count is exact.
 SAMPLE = 20_000
-NOTHING_FOUND = "No shortcut, leak or repeat was found."
 
 
 @dataclass(frozen=True)
 class TaskAudit:
+    NOTHING_FOUND: ClassVar[str] = "No shortcut, leak or repeat was found."
+
     task: str
     # What is wrong with the data, in plain sentences.
     findings: list[str]
@@ -46,6 +55,10 @@ class TaskAudit:
     # What was sampled or left out.
     notes: list[str]
 
+    @property
+    def tables(self) -> list[Table]:
+        return audit_tables(self)
+
 
 @dataclass(frozen=True, repr=False)
 class Audit(Tabular):
@@ -53,6 +66,10 @@ class Audit(Tabular):
     tasks: list[TaskAudit]
     # From each task's training pairs to the others' test pairs.
     between_tasks: list[Leakage]
+
+    @property
+    def leakage_between_tasks(self) -> Table:
+        return leakage_table("Leakage between tasks", self.between_tasks)
 
     def records(self) -> list[dict[str, object]]:
         """Every count and score, one to a row."""
@@ -76,7 +93,7 @@ class Audit(Tabular):
 
         rows = []
         for found in self.tasks:
-            rows += [(found.task, finding) for finding in found.findings or [NOTHING_FOUND]]
+            rows += [(found.task, finding) for finding in found.findings or [found.NOTHING_FOUND]]
         return pandas.DataFrame(rows, columns=["task", "finding"])
 
 
@@ -105,7 +122,7 @@ class _TaskData:
         return self.definition.name
 
 
-def audit(
+def audit_tasks(
     references: Sequence[str | Path], catalogue: Catalogue, lemmas: str | None = None
 ) -> Audit:
     """Of tasks, and of the tasks of bundled suites."""
@@ -166,14 +183,14 @@ def _audit_task(task: _TaskData, lemmas: str | None) -> TaskAudit:
         notes.append("In scripts written without spaces, each character counts as a word.")
     if task.definition.licence_note:
         notes.append(task.definition.licence_note)
-    doubts = inverted_labels(whole) + missing_sentences(whole) + unlike_balance(task.splits)
+    signs = inverted_labels(whole) + missing_sentences(whole) + unlike_balance(task.splits)
     shortcuts, shortcut_notes = _shortcuts(task.splits)
     leakage = _leakage_within(task.splits)
     repeats_by_split = {name: repeats(split) for name, split in task.splits.items()}
     repeats_by_split["all"] = repeats(whole)
     return TaskAudit(
         task=task.name,
-        findings=doubts + list(findings_of(shortcuts, leakage, repeats_by_split["all"])),
+        findings=signs + list(findings_of(shortcuts, leakage, repeats_by_split["all"])),
         sizes=sizes(whole, task.definition.language),
         distributions=distributions(_sampled(whole), lemmas),
         repeats=repeats_by_split,
@@ -217,3 +234,21 @@ def _has_both_labels(split: Split) -> bool:
 
 def _sampled(split: Split) -> Split:
     return split.take(stratified_sample(split, SAMPLE))
+
+
+@takes(config.DATA)
+def audit(
+    task: References, *, html: Reference | None = None, lemmas: str | None = None, **options: Any
+) -> Audit:
+    """Check tasks or suites for repeats, leaks and shortcuts. `html` also writes a page."""
+    tasks, page = several(task), optional_path(html)
+    not_suites = [one for one in tasks if str(one).lower() not in bundled_suites()]
+    catalogue = open_catalogue(options, not_suites)
+    if page:
+        require_writable_file(page)
+        check_outputs({"--html": page}, catalogue=catalogue)
+    found = audit_tasks(tasks, catalogue, lemmas)
+    if page:
+        write_text(page, whole_page("audit.html", title="Dataset audit", audit=found))
+        log.info("Wrote %s", page)
+    return found

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.analysis.slicing import Mask, SliceName, slice_masks
-from harness.analysis.statistics import LABEL_TITLES
-from harness.boards.leaderboard import ScoredRuns
+from harness.boards.standings import Standing
 from harness.data.catalogue import Catalogue
 from harness.data.split import Pair
+from harness.data.statistics import LABEL_TITLES
 from harness.data.task import without_sample
-from harness.results.tallies import share_right
-from harness.text.segmentation import cut_at_words, words
+from harness.results.scores import share_right
+from harness.results.slices import Mask, SliceName, slice_masks
+from harness.text.words import cut_at_words, words
 
 # A pair is hard if this share of the models miss it.
 NEARLY_ALL = 0.8
@@ -46,23 +46,23 @@ def mark_shared(pair: Pair) -> list[list[Piece]]:
     return [pieces(first), pieces(second)]
 
 
-def _models_above_chance(rows: Mapping[str, ScoredRuns], task: str) -> list[str]:
+def _models_above_chance(rows: Mapping[str, Standing], task: str) -> list[str]:
     """One row for each entry: that which was trained on the task, and failing that its first."""
-    own_training_first = sorted(rows, key=lambda name: list(rows[name].result.train_on) != [task])
+    own_training_first = sorted(rows, key=lambda name: list(rows[name].train_on) != [task])
     by_entry: dict[str, str] = {}
     for name in own_training_first:
-        by_entry.setdefault(rows[name].submission.name, name)
+        by_entry.setdefault(rows[name].name, name)
     return [
         name
         for name in by_entry.values()
-        if not rows[name].is_human and rows[name].result.metrics.get("mcc", 0) >= _LEAST_MCC
+        if rows[name].kind != "human" and rows[name].metrics.get("mcc", 0) >= _LEAST_MCC
     ]
 
 
 class Examples:
     """Of one sample's test split. An entry with several runs is wrong where most of them are."""
 
-    def __init__(self, sample: str, entries: Mapping[str, ScoredRuns], catalogue: Catalogue):
+    def __init__(self, sample: str, entries: Mapping[str, Standing], catalogue: Catalogue):
         self.split = catalogue.split(sample, "test")
         self.slices = {name: mask for name, mask in slice_masks(self.split).items() if mask.any()}
         self.wrong: dict[str, Mask] = {

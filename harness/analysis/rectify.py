@@ -3,19 +3,28 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
-from harness.data.catalogue import Catalogue
-from harness.data.derived.rectification import Change, apply_changes, find_changes
+from harness import config
+from harness.data.catalogue import Catalogue, open_catalogue
+from harness.data.derived import Change, apply_changes, find_changes
+from harness.data.outputs import check_outputs
 from harness.data.split import SPLIT_NAMES, Split
 from harness.data.task import Task
 from harness.errors import HarnessError
-from harness.files import slug, write_text
-from harness.folders import atomic_folder, holds_finished_files, require_writable_place
+from harness.files import (
+    atomic_folder,
+    holds_finished_files,
+    require_writable_place,
+    slug,
+    write_text,
+)
 from harness.formats.writing import write_table
-from harness.text.parsing import installed_version
+from harness.keywords import takes
+from harness.options import Reference, optional_path
+from harness.text.parsing import DEFAULT_MODEL, installed_version
 
 
 class _ChangeRow(NamedTuple):
@@ -54,7 +63,7 @@ def files_in(folder: Path) -> list[Path]:
     return [folder / name for name in names]
 
 
-def rectify(
+def rectify_task(
     task: Task, model: str, folder: Path | None, catalogue: Catalogue, force: bool = False
 ) -> Rectification:
     folder = folder_for(task, folder)
@@ -141,3 +150,23 @@ def _change_row(split: str, change: Change, source: Split) -> _ChangeRow:
         corrected_sentence1=change.pairs[0][0] if change.pairs else "",
         corrected_sentence2=change.pairs[1][1] if change.pairs else "",
     )
+
+
+@takes(config.DATA)
+def rectify(
+    task: Reference,
+    *,
+    output: Reference | None = None,
+    spacy_model: str = DEFAULT_MODEL,
+    force: bool = False,
+    **options: Any,
+) -> Rectification:
+    """Write a task whose paraphrases agree in their named entities, and a record of each change.
+
+    `output` is a folder, ./TASK-rectified by default. `force` replaces its files.
+    """
+    catalogue = open_catalogue(options)
+    source = catalogue.one_sample(catalogue.resolve(task).name)
+    folder = folder_for(source, optional_path(output))
+    check_outputs({"--output": files_in(folder)}, catalogue=catalogue)
+    return rectify_task(source, spacy_model, folder, catalogue, force)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from harness.data.split import Pair, Split
 from harness.scoring.bootstrap import Tally, group_counts, interval
-from harness.text.segmentation import words
+from harness.text.words import words
 
 # The macro F1 of guessing each label as often as it occurs, whatever the balance.
 CHANCE = 0.5

@@ -1,27 +1,17 @@
 """The leaderboard's pages, and their addresses."""
 
-from harness.api.pages.site import open_site
-from harness.app import address, frame
-from harness.app.frame import Page
-from harness.app.views import (
-    compare,
-    datasets,
-    examples,
-    model,
-    overall,
-    people,
-    ranking,
-    submit,
-    transfer,
-)
+from harness.app import address
+from harness.app.site import open_site
+from harness.app.views import datasets, model, pairs, people, ranking, submit, transfer
+from harness.app.widgets import Page, run_pages
 
 PAGES = [
-    Page("", "Overall", overall.show, has_own_heading=True),
-    Page("tasks", "Tasks", ranking.show),
+    Page("", "Overall", ranking.show_overall, has_own_heading=True),
+    Page("tasks", "Tasks", ranking.show_tasks),
     Page("model", "Models", model.show, has_own_heading=True),
     Page("transfer", "Transfer", transfer.show),
-    Page("compare", "Compare", compare.show),
-    Page("examples", "Examples", examples.show),
+    Page("compare", "Compare", pairs.show_compare),
+    Page("examples", "Examples", pairs.show_examples),
     Page("datasets", "Datasets", datasets.show),
     Page("people", "People", people.show),
     Page("submit", "Submit", submit.show),
@@ -29,7 +19,7 @@ PAGES = [
 
 
 def main() -> None:
-    frame.run("Paraphrase leaderboard", PAGES, _task_in_view)
+    run_pages("Paraphrase leaderboard", PAGES, _task_in_view)
 
 
 def _task_in_view() -> dict[str, str]:

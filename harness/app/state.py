@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import streamlit as st
 
-from harness.analysis.audit import TaskAudit
+from harness.analysis.audit import TaskAudit, audit_tasks
 from harness.analysis.examples import Examples
-from harness.api.pages import datasets, pairs
-from harness.api.pages.pairs import SlicedComparison
-from harness.api.pages.site import Site
+from harness.app.site import Site
+from harness.boards.compare import SlicedComparison, compare_rows
+from harness.data.task import without_sample
 
 Value = TypeVar("Value")
 
@@ -23,7 +23,7 @@ def examples(site: Site, sample: str) -> Examples:
 
 @st.cache_resource(max_entries=8, show_spinner="Reading the pairs")
 def _examples(_site: Site, version: str, sample: str) -> Examples:
-    return pairs.examples(_site, sample)
+    return Examples(sample, _site.leaderboard.rows_by_name(without_sample(sample)), _site.catalogue)
 
 
 def comparison(site: Site, task: str, first: str, second: str) -> SlicedComparison:
@@ -32,7 +32,7 @@ def comparison(site: Site, task: str, first: str, second: str) -> SlicedComparis
 
 @st.cache_resource(max_entries=64, show_spinner="Comparing")
 def _comparison(_site: Site, version: str, task: str, first: str, second: str) -> SlicedComparison:
-    return pairs.compare(_site, task, first, second)
+    return compare_rows(_site.leaderboard, task, first, second)
 
 
 def audit(site: Site, sample: str) -> TaskAudit:
@@ -42,7 +42,7 @@ def audit(site: Site, sample: str) -> TaskAudit:
 
 @st.cache_resource(max_entries=32, show_spinner="Auditing, which is done once for each task")
 def _audit(_site: Site, data_version: str, sample: str) -> TaskAudit:
-    return datasets.audit(_site, sample)
+    return audit_tasks([sample], _site.catalogue).tasks[0]
 
 
 def for_this_visitor(name: str, depends_on: object, make: Callable[[], Value]) -> Value:

@@ -6,6 +6,8 @@ import logging
 import math
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import streamlit as st
@@ -14,11 +16,12 @@ from harness.analysis.examples import Examples
 from harness.app import address
 from harness.data.task import Task
 from harness.errors import HarnessError, Message, Problem, for_visitor
-from harness.phrases import Grid
-from harness.reports.findings import SLICE_MEANINGS
 from harness.reports.pages import part
+from harness.reports.slices import SLICE_MEANINGS
+from harness.reports.table import Table
 
 log = logging.getLogger(__name__)
+
 
 _PAIRS_ON_A_PAGE = 20
 _FOR_THE_HOST = "This can't be shown. The server's log tells its host why."
@@ -29,6 +32,8 @@ link.href = URL.createObjectURL(new Blob([bytes], {{type: "application/octet-str
 link.download = {name};
 link.click();
 }}</script>"""
+
+_STYLE = Path(__file__).with_name("frame.css")
 
 
 def draw(macro: str, *arguments: object, **named: object) -> None:
@@ -62,16 +67,16 @@ def link(label: str, url: str) -> None:
 
 def explain_slices() -> None:
     with st.expander("What the slices mean"), st.container(key="facts-of-slices"):
-        grid(SLICE_MEANINGS)
+        draw_plain_table(SLICE_MEANINGS)
 
 
 def note(text: str) -> None:
     draw("note", text)
 
 
-def grid(table: Grid) -> None:
+def draw_plain_table(table: Table) -> None:
     if table.rows:
-        draw("grid", table)
+        draw("plain_table", table)
 
 
 def problems(found: Sequence[Problem], fields: Mapping[str, str]) -> None:
@@ -111,3 +116,43 @@ def paged_pairs(examples: Examples, ids: Sequence[int], task: Task) -> None:
     caution(task.licence_note)
     shown = ids[(page - 1) * _PAIRS_ON_A_PAGE : page * _PAIRS_ON_A_PAGE]
     draw("pairs", [examples.example(index) for index in shown])
+
+
+@dataclass(frozen=True)
+class Page:
+    # The front page's is empty.
+    path: str
+    # In the menu, and as the heading.
+    title: str
+    show: Callable[[], None]
+    # Whether `show` draws the heading itself.
+    has_own_heading: bool = False
+
+
+def run_pages(
+    name: str, pages: Sequence[Page], carried: Callable[[], Mapping[str, str]] = dict
+) -> None:
+    """`carried` gives the part of the address that goes along to every page but the front one."""
+    st.set_page_config(name, layout="wide")
+    routes = [
+        st.Page(page.show, title=page.title, url_path=page.path or "front", default=not page.path)
+        for page in pages
+    ]
+    # Streamlit's own menu would drop the query string.
+    route = st.navigation(routes, position="hidden")
+    current = next(page for page in pages if page.path == route.url_path)
+    st.set_page_config(f"{current.title} · {name}")
+    draw("style")
+    st.html(_STYLE)
+    try:
+        kept = carried()
+        with st.container(key="menu", horizontal=True, gap="xxsmall", vertical_alignment="center"):
+            st.text(name)
+            for page, target in zip(pages, routes, strict=True):
+                st.page_link(target, query_params=kept if page.path else {})
+        if not current.has_own_heading:
+            st.title(current.title, anchor=False)
+        address.place_notices()
+        route.run()
+    except HarnessError as error:
+        report(error)

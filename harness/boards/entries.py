@@ -11,27 +11,23 @@ from pathlib import Path
 from statistics import fmean
 
 import platformdirs
-from filelock import FileLock
 from pydantic import ConfigDict, ValidationError
 
-from harness.boards.merging import merged
+from harness.config import FolderOptions
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite
 from harness.errors import HarnessError, Message, for_visitor, quoted, suggest
-from harness.files import digest, remove_unfinished, require_writable_folder, slug, write_text
+from harness.files import digest, slug
 from harness.locations import APPLICATION, bundled
+from harness.options import Keywords
 from harness.records import Record, problems_in
 from harness.results.matrix import Matrix, covered_suites, score_suite
 from harness.results.scores import Result, score_runs
 from harness.scoring.bootstrap import has_width
-from harness.submission.cells import is_partial, runs_by_cell
+from harness.submission.cells import Cell, is_partial, runs_by_cell, with_subset_runs
 from harness.submission.drafts import Upload
-from harness.submission.format import Run, Submission
-from harness.submission.opening import open_submission
-from harness.submission.problems import InvalidSubmissionError
-from harness.submission.subsets import with_subset_runs
-from harness.submission.warning_checks import find_warnings
-from harness.submission.warnings import with_warnings
+from harness.submission.format import InvalidSubmissionError, Run, Submission
+from harness.submission.warnings import find_warnings, with_warnings
 
 RANKS_FILE = "ranks.json"
 REPORTED_FOLDER = "reported"
@@ -82,11 +78,14 @@ class Entry:
     @classmethod
     def scored(cls, path: Path, submission: Submission, catalogue: Catalogue) -> "Entry":
         runs = submission.runs
-        _refuse_unfit(runs, catalogue)
+        refuse_unfit(runs, catalogue)
         suites = [score_suite(suite, runs, catalogue) for suite in covered_suites(runs)]
         results = score_runs(with_subset_runs(runs, catalogue), catalogue)
         warned = with_warnings(submission, find_warnings(submission, catalogue))
         return cls(path, warned, results, suites)
+
+    def result_of(self, cell: Cell) -> Result:
+        return next(result for result in self.results if result.cell == cell)
 
     def suite_interval(self, suite: Suite) -> Sequence[float] | None:
         """As stored. An entry stores none for a view, nor for a suite that is newer than it."""
@@ -138,13 +137,9 @@ class Board:
                     found[path.name] = path
         return [found[name] for name in sorted(found)]
 
-    def signature(self) -> str:
-        """Changes when any of the board's files does."""
-        files: list[Path] = []
-        for folder in self.folders:
-            files += folder.glob("*.json")
-            files += folder.glob(f"{REPORTED_FOLDER}/*")
-        return files_signature(files)
+    def stored_files(self) -> list[Path]:
+        patterns = "*.json", f"{REPORTED_FOLDER}/*"
+        return [path for folder in self.folders for one in patterns for path in folder.glob(one)]
 
     def find(self, name: str) -> Path | None:
         paths = [folder / file_name(name) for folder in reversed(self.folders)]
@@ -173,28 +168,6 @@ class Board:
                 failures.append(unreadable(path.name, error))
         return entries, failures
 
-    def submit(
-        self, submission: Submission, catalogue: Catalogue, force: bool = False, add: bool = False
-    ) -> Entry:
-        """`add` keeps the runs that the entry already has; `force` lets runs be replaced."""
-        _refuse_unfit(submission.runs, catalogue)
-        folder = self.folders[-1]
-        require_writable_folder(folder)
-        with FileLock(folder / ".lock"):
-            existing = self.find(submission.name)
-            if existing and add:
-                earlier = open_submission(existing, catalogue).valid_submission()
-                submission = merged(earlier, submission, force, catalogue)
-            elif existing and not force:
-                raise HarnessError(
-                    f"The board already has {quoted(submission.name, 130)}, in {existing}. Choose "
-                    "another --name, pass --add to add these runs to it, or --force to replace it."
-                )
-            entry = Entry.scored(folder / file_name(submission.name), submission, catalogue)
-            remove_unfinished(folder)
-            write_text(entry.path, entry.to_text())
-        return entry
-
 
 def unreadable(name: str, error: HarnessError) -> Message:
     """Why a file of the board is left out. Only its host is told the cause, with the path."""
@@ -220,17 +193,7 @@ def _has_whole_predictions(run: Run) -> bool:
     return has_every_id and max(run.unanswered or [-1]) < count
 
 
-def files_signature(files: Sequence[Path]) -> str:
-    """Changes when any of them does."""
-    return digest(sorted(_stamp(path) for path in files if path.exists()))
-
-
-def _stamp(path: Path) -> tuple[str, int, int]:
-    status = path.stat()
-    return str(path), status.st_mtime_ns, status.st_size
-
-
-def _refuse_unfit(runs: Sequence[Run], catalogue: Catalogue) -> None:
+def refuse_unfit(runs: Sequence[Run], catalogue: Catalogue) -> None:
     if reasons := unfit_for_board(runs, catalogue):
         public = " ".join(map(for_visitor, reasons))
         raise HarnessError(Message(" ".join(reasons), public=public))
@@ -254,3 +217,7 @@ def unfit_for_board(runs: Sequence[Run], catalogue: Catalogue) -> list[str]:
     if not any(run.split == "test" for run in runs):
         reasons.append("No run is on a test split, which is what the board shows. Add one.")
     return list(dict.fromkeys(reasons))
+
+
+def locate_board(options: Keywords) -> Board:
+    return Board.locate(FolderOptions.of(options).board)

@@ -1,17 +1,16 @@
 """Which of a board's runs were made on other data than their tasks now have."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from harness.boards.entries import Entry
-from harness.data.catalogue import Catalogue
+from harness.data.catalogue import Catalogue, is_published, quick_split, split_if_present
 from harness.data.split import Split
 from harness.data.task import without_sample
 from harness.errors import HarnessError, Message
-from harness.submission.at_hand import is_published, quick_split, split_at_hand
-from harness.submission.cells import Cell
+from harness.submission.cells import Cell, runs_by_cell, with_subset_runs
 from harness.submission.format import Run
-from harness.submission.subsets import as_stored, with_subset_runs
 
 _REMEDY = "Predict on the task as it is now, and submit again with {force}."
 
@@ -36,6 +35,14 @@ class CurrentData:
     # By task: a warning, if its data is here and could not be read.
     unreadable: dict[str, str] = field(default_factory=dict)
     _known: dict[tuple[str, str], _Current] = field(default_factory=dict)
+    _cells: dict[Path, dict[Cell, list[Run]]] = field(default_factory=dict)
+
+    def runs_by_cell(self, entry: Entry) -> Mapping[Cell, list[Run]]:
+        """With those on subsets, such as bnpc-human, which follow from the entry's own."""
+        if entry.path not in self._cells:
+            runs = with_subset_runs(entry.submission.runs, self.catalogue)
+            self._cells[entry.path] = runs_by_cell(runs)
+        return self._cells[entry.path]
 
     def has(self, run: Run) -> bool:
         """Whether the run's split has been read."""
@@ -63,21 +70,6 @@ class CurrentData:
             )
         return None
 
-    def without_outdated(self, entry: Entry, tasks: Sequence[str]) -> Entry:
-        """Without the cells on these tasks that have an outdated run."""
-        runs = with_subset_runs(entry.submission.runs, self.catalogue)
-        on_tasks = [run for run in runs if without_sample(run.task) in tasks]
-        outdated = {Cell.of(run) for run in on_tasks if self.why_outdated(as_stored(run))}
-        if not outdated:
-            return entry
-        outdated |= {Cell.of(as_stored(run)) for run in on_tasks if Cell.of(run) in outdated}
-        kept = [run for run in entry.submission.runs if Cell.of(run) not in outdated]
-        return replace(
-            entry,
-            submission=entry.submission.replace(runs=kept),
-            results=[result for result in entry.results if result.cell not in outdated],
-        )
-
     def _current(self, run: Run) -> _Current:
         key = (run.task, run.split)
         if key not in self._known:
@@ -94,7 +86,7 @@ class CurrentData:
             return _Current(version, quick_split(task, split, catalogue))
         # Users correct their own data, and can forget the version. So it is worth any wait.
         try:
-            found = split_at_hand(task, split, catalogue)
+            found = split_if_present(task, split, catalogue)
         except HarnessError as error:
             doubt = f"The scores on {whole_name} may be out of date: its data can't be read."
             self.unreadable[whole_name] = Message(doubt, at_terminal=str(error))

@@ -8,8 +8,7 @@ from pathlib import PurePath
 from sqlite3 import Connection
 
 from harness.challenges import times
-from harness.challenges.refusals import LimitError, RefusedError
-from harness.challenges.rules import read_rules
+from harness.challenges.rules import LimitError, RefusedError, read_rules
 from harness.challenges.teams import Team
 from harness.errors import HarnessError
 from harness.files import slug

@@ -11,8 +11,14 @@ from harness.challenges.attempts import Allowance, Attempt
 from harness.challenges.database import Database
 from harness.challenges.frozen import FrozenTasks
 from harness.challenges.handing_in import plain_file_name, read_attempt
-from harness.challenges.refusals import RefusedError
-from harness.challenges.rules import PUBLIC_DECIMALS, Rules, read_checksum, read_rules, write_rules
+from harness.challenges.rules import (
+    PUBLIC_DECIMALS,
+    RefusedError,
+    Rules,
+    read_checksum,
+    read_rules,
+    write_rules,
+)
 from harness.challenges.standings import FinalBoard, PublicBoard
 from harness.challenges.teams import Team
 from harness.config import PredictionFileOptions

@@ -12,9 +12,9 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
-from harness.challenges.parts import PRIVATE, PUBLIC, draw_public, secret_order
 from harness.data import task as tasks
 from harness.data.catalogue import KIT_FILE, Catalogue
+from harness.data.sampling import shuffle_key
 from harness.data.split import Split
 from harness.data.suite import Suite
 from harness.errors import HarnessError
@@ -33,6 +33,8 @@ _LONGEST_NAME = 64
 
 # A table, by its columns' names.
 Columns = dict[str, Sequence[object]]
+
+PUBLIC, PRIVATE = "public", "private"
 
 
 @dataclass(frozen=True)
@@ -201,3 +203,24 @@ def _write_suite(suite: Suite, folder: Path, task_file: str) -> None:
 
 def _write_yaml(path: Path, document: Mapping[str, object]) -> None:
     write_text(path, yaml.safe_dump(document, sort_keys=False, allow_unicode=True))
+
+
+def secret_order(task: str, size: int, seed: str) -> list[int]:
+    return sorted(range(size), key=lambda index: shuffle_key(seed, "order", task, index))
+
+
+def draw_public(
+    groups_by_task: Sequence[NDArray[np.int64]], share: float, seed: str
+) -> list[NDArray[np.bool_]]:
+    """For each task, which pairs are public. A group is never divided, even between tasks."""
+    is_public: dict[int, bool] = {}
+    for groups in groups_by_task:
+        numbers, counts = np.unique(groups, return_counts=True)
+        sizes = dict(zip(numbers.tolist(), counts.tolist(), strict=True))
+        taken = sum(size for group, size in sizes.items() if is_public.get(group))
+        undecided = sizes.keys() - is_public.keys()
+        for group in sorted(undecided, key=lambda group: shuffle_key(seed, "part", group)):
+            comes_closer = taken + sizes[group] / 2 <= share * len(groups)
+            is_public[group] = comes_closer and taken + sizes[group] < len(groups)
+            taken += sizes[group] * is_public[group]
+    return [np.array([is_public[group] for group in groups.tolist()]) for groups in groups_by_task]

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from harness.challenges.refusals import RefusedFileError
+from harness.challenges.rules import RefusedFileError
 from harness.config import PredictionFileOptions
 from harness.data.catalogue import Catalogue
 from harness.errors import HarnessError, Problem, quoted, some_of
 from harness.formats.documents import MEGABYTE
 from harness.submission.cells import runs_by_cell
-from harness.submission.drafts import Draft, Upload
-from harness.submission.format import Run, Submission
+from harness.submission.drafts import Draft, Reading, Upload
+from harness.submission.format import InvalidSubmissionError, Run, Submission
 from harness.submission.opening import open_submission
-from harness.submission.problems import InvalidSubmissionError
-from harness.submission.reading import Reading
 from harness.submission.validation import Report
 
 _LONGEST_FILE_NAME = 100

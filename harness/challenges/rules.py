@@ -1,21 +1,48 @@
-"""A challenge's rules, and whether it still takes attempts."""
+"""A challenge's rules, and the refusals whose words may reach a team."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from sqlite3 import Connection
 from typing import Any
 
 from harness.challenges import times
-from harness.challenges.refusals import RefusedError
-from harness.errors import HarnessError
+from harness.config import PredictionFileOptions
+from harness.errors import HarnessError, Problem, for_visitor
+from harness.options import flag_of
+from harness.submission.format import InvalidSubmissionError
 
 log = logging.getLogger(__name__)
+
+
+_FLAGS = {name: flag_of(name) for name in PredictionFileOptions.model_fields}
 
 # Of a fraction. More would let a team work out a small public part's confusion matrix.
 PUBLIC_DECIMALS = 3
 _TIMES = ("deadline", "closed_at")
+
+
+class RefusedError(HarnessError):
+    """What a team asked for is against the rules."""
+
+
+class WrongTokenError(RefusedError):
+    pass
+
+
+class LimitError(RefusedError):
+    """The same request may succeed later."""
+
+
+class RefusedFileError(RefusedError):
+    """Its problems were found with the kit alone, so they say nothing of the labels."""
+
+    def __init__(self, source: str, problems: Sequence[Problem]) -> None:
+        self.problems = problems
+        # Without the remedies that name flags which `harness challenge submit` lacks.
+        worded = [Problem(one.place, for_visitor(one.message, _FLAGS)) for one in problems]
+        super().__init__(f"{InvalidSubmissionError(source, worded)}\nIt cost no attempt.")
 
 
 @dataclass(frozen=True)

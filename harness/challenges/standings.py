@@ -9,10 +9,10 @@ from harness.challenges.attempts import Attempt, counted
 from harness.challenges.frozen import FrozenTasks
 from harness.display import Tabular
 from harness.results.matrix import headline_tally
-from harness.results.scores import rounded, rounded_interval
-from harness.results.tallies import tally
+from harness.results.scores import rounded, rounded_interval, tally
 from harness.scoring.bootstrap import has_width, is_reliable
 from harness.scoring.metrics import direction
+from harness.scoring.paired import rank_ranges
 from harness.submission.format import Run, Submission
 
 
@@ -89,9 +89,6 @@ def public_rows(attempts: Sequence[Attempt], metric: str) -> list[PublicRow]:
 def final_rows(
     finals: Mapping[Attempt, Submission], public: Sequence[PublicRow], tasks: FrozenTasks
 ) -> list[FinalRow]:
-    # Imported here because it loads scipy, which handing in doesn't need.
-    from harness.scoring.paired import rank_ranges
-
     if not finals:
         return []
     metric, public_places = tasks.suite.metric, {row.team: row.place for row in public}

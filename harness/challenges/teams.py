@@ -17,9 +17,9 @@ import regex
 
 from harness.challenges import times
 from harness.challenges.database import Database
-from harness.challenges.refusals import LimitError, RefusedError, WrongTokenError
+from harness.challenges.rules import LimitError, RefusedError, WrongTokenError
 from harness.errors import HarnessError, quoted, suggest
-from harness.text.normalization import letters_and_digits
+from harness.text.words import letters_and_digits
 
 LONGEST_NAME = 60
 MOST_WRONG_TOKENS = 10

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from harness import api, config
-from harness.cli import parameters
+import harness
+from harness import config
+from harness.cli import flags
 from harness.cli.flags import with_flags
-from harness.cli.output import print_file, print_grid, print_json, print_table, say
+from harness.cli.output import print_file, print_json, print_rows, print_table, say
 from harness.cli.results import print_evaluations
 from harness.config import PLOT_KINDS
-from harness.phrases import UNRELIABLE, metric_title, percent, signed, span, trained_on
+from harness.display import UNRELIABLE, metric_title, percent, signed, span, trained_on
 
 if TYPE_CHECKING:
-    from harness.reports.rankings import TableView
+    from harness.boards.standings import Standings
     from harness.results.comparison import Comparison, ReportedComparison
 
 app = Typer()
@@ -24,15 +25,15 @@ app = Typer()
 @app.command(cls=with_flags(config.VALIDATE))
 def validate(
     context: Context,
-    predictions: parameters.Predictions,
-    task: parameters.Tasks = None,
-    as_json: parameters.Json = False,
+    predictions: flags.Predictions,
+    task: flags.Tasks = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Report every problem in a prediction file, each with its place and its fix.
 
     Example: harness validate predictions.csv --task bnpc
     """
-    report = api.validate(predictions, task, **context.obj)
+    report = harness.validate(predictions, task, **context.obj)
     unchecked = [f"runs[{number}]: {reason}" for number, reason in report.unchecked.items()]
     if as_json:
         print_json(
@@ -58,18 +59,20 @@ def validate(
 @app.command(cls=with_flags(config.SUBMIT))
 def submit(
     context: Context,
-    predictions: parameters.Predictions,
-    task: parameters.Tasks = None,
-    train_on: parameters.TrainOn = None,
+    predictions: flags.Predictions,
+    task: flags.Tasks = None,
+    train_on: flags.TrainOn = None,
     add: Annotated[bool, Option("--add", help="Add to the entry of this name.")] = False,
     force: Annotated[bool, Option("--force", help="Replace what is there.")] = False,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Validate a prediction file, score it, and add it to the board.
 
     Example: harness submit predictions.csv --task bnpc --name "My model"
     """
-    entry = api.submit(predictions, task, train_on=train_on, add=add, force=force, **context.obj)
+    entry = harness.submit(
+        predictions, task, train_on=train_on, add=add, force=force, **context.obj
+    )
     print_evaluations([entry], as_json)
 
 
@@ -82,14 +85,14 @@ def verify(
     write_ranks: Annotated[
         bool, Option("--write-ranks", help="Store the regenerated ranks in ranks.json.")
     ] = False,
-    task: parameters.Tasks = None,
-    as_json: parameters.Json = False,
+    task: flags.Tasks = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Recompute every entry of the board, and fail on any difference from its stored scores.
 
     Example: harness verify --strict
     """
-    verdict = api.verify(task, strict=strict, write_ranks=write_ranks, **context.obj)
+    verdict = harness.verify(task, strict=strict, write_ranks=write_ranks, **context.obj)
     found = verdict.found
     if as_json:
         print_json(asdict(found))
@@ -122,16 +125,16 @@ def compare(
     context: Context,
     a: Annotated[str, Argument(metavar="A", help=_SIDE)],
     b: Annotated[str, Argument(metavar="B", help=_SIDE)],
-    task: parameters.Tasks = None,
+    task: flags.Tasks = None,
     column: Annotated[list[str] | None, Option(help=_TWICE)] = None,
     threshold: Annotated[list[float] | None, Option(help=_TWICE)] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """The paired difference between two entries, with its interval and p-value.
 
     Example: harness compare baseline/features baseline/bleu --task bnpc
     """
-    comparisons = api.compare(a, b, task, column=column, threshold=threshold, **context.obj)
+    comparisons = harness.compare(a, b, task, column=column, threshold=threshold, **context.obj)
     if as_json:
         print_json({"comparisons": [asdict(comparison) for comparison in comparisons]})
     else:
@@ -161,40 +164,45 @@ def _print_comparison(found: "Comparison | ReportedComparison") -> None:
 @app.command(cls=with_flags(config.RANKING))
 def board(
     context: Context,
-    task: parameters.Tasks = None,
-    suite: parameters.Suites = None,
-    as_json: parameters.Json = False,
+    task: flags.Tasks = None,
+    suite: flags.Suites = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Print the board for a task (bnpc by default) or a suite, with a row for each model.
 
-    The first line names the leader, and those that paired tests can't tell from it. --json has
-    every row, as --all does.
+    The first line names the leader, and those that paired tests can't tell from it.
 
     Example: harness board --suite core --top 5
     """
-    from harness.reports.transfer import rectification_grid
+    from harness.reports.transfer import rectification_table
 
-    found = api.board(task, suite=suite, **context.obj)
+    found = harness.board(task, suite=suite, **context.obj)
     if as_json:
-        rows = {}
-        for subject, table in found.tables.items():
-            rows[subject] = [asdict(row) for row in table.rows]
-        print_json(rows)
+        tables = found.tables.items()
+        print_json({subject: [row.to_json() for row in table.rows] for subject, table in tables})
         return
-    for subject, view in found.views.items():
-        _print_view(view)
-        print_grid(rectification_grid(found.before_and_after[subject]))
+    for subject, table in found.tables.items():
+        _print_standings(table)
+        print_table(rectification_table(found.before_and_after[subject]))
 
 
-def _print_view(view: "TableView") -> None:
-    grid = view.grid(brief=True)
-    say(f"{grid.title}: {view.verdict}" if view.verdict.words else grid.title)
-    if grid.rows:
-        print_table(grid.header, grid.rows)
-    elif not view.hidden:
+def _print_standings(standings: "Standings") -> None:
+    from harness.reports.ranking import (
+        hidden_in_words,
+        notes_on,
+        ranking_table,
+        scale_in_words,
+        verdict_on,
+    )
+
+    table, verdict = ranking_table(standings, "terminal"), verdict_on(standings)
+    say(f"{table.title}: {verdict}" if verdict.words else table.title)
+    if table.rows:
+        print_rows(table.header, table.rows)
+    elif not standings.hidden:
         say("No entry has a run on it. Add one with `harness submit`.")
-    hidden = view.hidden_in_words + (" --all shows more." if view.has_more else "")
-    for line in filter(None, [view.landmarks_in_words, *view.notes, hidden]):
+    hidden = hidden_in_words(standings) + (" --all shows more." if standings.has_more else "")
+    for line in filter(None, [scale_in_words(standings), *notes_on(standings), hidden]):
         say(line)
     say()
 
@@ -206,15 +214,15 @@ def describe(
     task: Annotated[
         list[str] | None, Option("--task", "-t", help="Show its weakest slices here. Repeatable.")
     ] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Print an entry's scores, recipe, cost and weakest slices, and the command that reruns it.
 
     Example: harness describe baseline/features --task starter
     """
-    from harness.reports.entry_scores import scores_grid
+    from harness.reports.describe import placings_table
 
-    found = api.describe(entry, task, **context.obj)
+    found = harness.describe(entry, task, **context.obj)
     if as_json:
         print_json(found.to_json())
         return
@@ -226,9 +234,9 @@ def describe(
         say(f"{name}: {text}")
     say()
     for title, scores in page.score_groups.items():
-        print_grid(scores_grid(title, scores))
-    for grid in [*page.method_grids, *(one.grid for one in found.weaknesses)]:
-        print_grid(grid)
+        print_table(placings_table(title, scores))
+    for table in [*page.method_tables, *(one.table for one in found.weaknesses)]:
+        print_table(table)
     say("Reproduce it")
     for line in [*page.reproduction.commands, *page.reproduction.notes]:
         say(line)
@@ -237,7 +245,7 @@ def describe(
 @app.command(cls=with_flags(config.LEADERBOARD))
 def leaderboard(
     context: Context,
-    task: parameters.Tasks = None,
+    task: flags.Tasks = None,
     challenge: Annotated[
         Path | None, Option(help="A challenge's folder, to serve in place of the board.")
     ] = None,
@@ -246,7 +254,7 @@ def leaderboard(
 
     Example: harness leaderboard --port 8501
     """
-    api.leaderboard(task, challenge=challenge, **context.obj)
+    harness.leaderboard(task, challenge=challenge, **context.obj)
 
 
 @app.command(cls=with_flags(config.EXPORT))
@@ -257,14 +265,14 @@ def export(
         Argument(help="Files, entries or papers' rows, to rank together. Else the board."),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Else stdout.")] = None,
-    task: parameters.Tasks = None,
-    suite: parameters.Suites = None,
+    task: flags.Tasks = None,
+    suite: flags.Suites = None,
 ) -> None:
     """Write tables, a static page of the whole board, or a model card's model-index block.
 
     Example: harness export --task bnpc --no-reported -o table.tex
     """
-    text = api.export(entries, task, suite=suite, output=output, **context.obj)
+    text = harness.export(entries, task, suite=suite, output=output, **context.obj)
     if not output:
         print_file(text)
 
@@ -278,11 +286,11 @@ def plot(
         list[str] | None,
         Argument(help="Files, entries or papers' rows. Else the board. For overlap: tasks."),
     ] = None,
-    task: parameters.Tasks = None,
-    suite: parameters.Suites = None,
+    task: flags.Tasks = None,
+    suite: flags.Suites = None,
 ) -> None:
     """Draw a figure for a paper: the width of an ACL column, and readable in greyscale.
 
     Example: harness plot scores --task bnpc -o scores.pdf
     """
-    api.plot(kind, entries, task, suite=suite, output=output, **context.obj)
+    harness.plot(kind, entries, task, suite=suite, output=output, **context.obj)

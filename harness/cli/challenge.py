@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from harness import api, config
-from harness.cli import parameters
+import harness
+from harness import config
+from harness.cli import flags
 from harness.cli.flags import with_flags
-from harness.cli.output import print_grid, print_json, say
+from harness.cli.output import print_json, print_table, say
 from harness.config import TOKEN_VARIABLE
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def create(
 
     Example: harness challenge create starter -o cup --deadline 2099-03-01
     """
-    _print_rules(api.challenge_create(task, output, **context.obj))
+    _print_rules(harness.challenge_create(task, output, **context.obj))
     log.info("Wrote %s. It holds the test labels, so hand out only its kit.", output)
 
 
@@ -55,7 +56,7 @@ def rules(context: Context, folder: _Folder) -> None:
 
     Example: harness challenge rules cup --deadline 2099-03-08
     """
-    _print_rules(api.challenge_rules(folder, **context.obj))
+    _print_rules(harness.challenge_rules(folder, **context.obj))
 
 
 @app.command(cls=with_flags())
@@ -67,7 +68,7 @@ def kit(
 
     Example: harness challenge kit cup -o kit
     """
-    log.info("Wrote %s", api.challenge_kit(folder, output))
+    log.info("Wrote %s", harness.challenge_kit(folder, output))
 
 
 @app.command(cls=with_flags())
@@ -82,7 +83,7 @@ def team(
 
     Example: harness challenge team cup "Night Owls"
     """
-    say(api.challenge_team(folder, name, replace_token=replace_token))
+    say(harness.challenge_team(folder, name, replace_token=replace_token))
 
 
 @app.command(cls=with_flags(config.CHALLENGE_SUBMIT))
@@ -91,15 +92,15 @@ def submit(
     folder: _Folder,
     file: Annotated[Path, Argument(help="A submission made on the kit, or a prediction file.")],
     token: _Token = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Hand in a team's attempt, and print its public score.
 
     Example: harness challenge submit cup attempt.json --token TOKEN
     """
-    from harness.reports.challenge import allowance_sentence, receipt_sentences
+    from harness.challenges.wording import allowance_sentence, receipt_sentences
 
-    receipt = api.challenge_submit(folder, file, token=token, **context.obj)
+    receipt = harness.challenge_submit(folder, file, token=token, **context.obj)
     if as_json:
         print_json(asdict(receipt))
     else:
@@ -112,13 +113,13 @@ def attempts(
     folder: _Folder,
     team: Annotated[str | None, Option(help="Only this team's.")] = None,
     export: Annotated[Path | None, Option(help="Write their files into this new folder.")] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """List the attempts, with their numbers and times.
 
     Example: harness challenge attempts cup --team "Night Owls"
     """
-    _print_history(api.challenge_attempts(folder, team=team, export=export), as_json)
+    _print_history(harness.challenge_attempts(folder, team=team, export=export), as_json)
 
 
 @app.command(cls=with_flags())
@@ -128,13 +129,13 @@ def choose(
         int | None, Argument(help="Its number. With none, the best public one is taken.")
     ] = None,
     token: _Token = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Choose the attempt that the final board scores for a team.
 
     Example: harness challenge choose cup 7 --token TOKEN
     """
-    _print_history(api.challenge_choose(folder, attempt, token=token), as_json)
+    _print_history(harness.challenge_choose(folder, attempt, token=token), as_json)
 
 
 @app.command(cls=with_flags())
@@ -143,7 +144,7 @@ def remove(folder: _Folder, attempt: Annotated[int, Argument(help="Its number.")
 
     Example: harness challenge remove cup 7
     """
-    api.challenge_remove(folder, attempt)
+    harness.challenge_remove(folder, attempt)
     log.info("Attempt %d no longer counts. Its file is kept.", attempt)
 
 
@@ -156,22 +157,22 @@ def board(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Also write it, as .tex, .md or .csv.")
     ] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Print the public board, or the final one.
 
     Example: harness challenge board cup --final -o results.tex
     """
-    _print_board(api.challenge_board(folder, final=final, output=output), as_json)
+    _print_board(harness.challenge_board(folder, final=final, output=output), as_json)
 
 
 @app.command(cls=with_flags())
-def close(folder: _Folder, as_json: parameters.Json = False) -> None:
+def close(folder: _Folder, as_json: flags.Json = False) -> None:
     """End the challenge for good, and print the final board.
 
     Example: harness challenge close cup
     """
-    _print_board(api.challenge_close(folder), as_json)
+    _print_board(harness.challenge_close(folder), as_json)
 
 
 @app.command(cls=with_flags())
@@ -180,7 +181,7 @@ def release(folder: _Folder, output: _NewFolder) -> None:
 
     Example: harness challenge release cup -o released
     """
-    task_files = api.challenge_release(folder, output)
+    task_files = harness.challenge_release(folder, output)
     command = ["harness", "leaderboard", "--board", str(output / "board")]
     for task_file in task_files:
         command += ["--task", str(task_file)]
@@ -188,28 +189,28 @@ def release(folder: _Folder, output: _NewFolder) -> None:
 
 
 def _print_rules(challenge: "Challenge") -> None:
-    from harness.reports.challenge import rule_sentences
+    from harness.challenges.wording import rule_sentences
 
     say("\n".join(rule_sentences(challenge)))
 
 
 def _print_history(history: "History", as_json: bool) -> None:
-    from harness.reports.challenge import NO_ATTEMPTS, history_grid
+    from harness.challenges.wording import NO_ATTEMPTS, history_table
 
     if as_json:
         print_json({"metric": history.metric, "attempts": history.records()})
     elif history.attempts:
-        print_grid(history_grid(history))
+        print_table(history_table(history))
     else:
         say(NO_ATTEMPTS)
 
 
 def _print_board(found: "PublicBoard | FinalBoard", as_json: bool) -> None:
-    from harness.reports.challenge import NO_ATTEMPTS, board_grid
+    from harness.challenges.wording import NO_ATTEMPTS, board_table
 
     if as_json:
         print_json({"name": found.name, "metric": found.metric, "rows": found.records()})
     elif found.rows:
-        print_grid(board_grid(found))
+        print_table(board_table(found))
     else:
         say(NO_ATTEMPTS)

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from harness import api, config
-from harness.cli import parameters
+import harness
+from harness import config
+from harness.cli import flags
 from harness.cli.flags import with_flags
-from harness.cli.output import print_grid, print_json, print_table, say
+from harness.cli.output import print_json, print_rows, print_table, say
 from harness.config import SPLITS
-from harness.reports.findings import audit_grids, leakage_grid
+from harness.reports.table import Value
 
 if TYPE_CHECKING:
-    from harness.api.catalogue import TaskListing
+    from harness.data.listing import TaskListing
     from harness.data.task import Task
-    from harness.diagnosis.report import Diagnosis
+    from harness.diagnosis import Diagnosis
 
 log = logging.getLogger(__name__)
 
@@ -47,13 +48,13 @@ def tasks(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write your corpus's task file, to edit.")
     ] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """List the tasks and suites, or describe, download or export one.
 
     Example: harness tasks bnpc --export test.csv
     """
-    found = api.tasks(
+    found = harness.tasks(
         name,
         language=language,
         download=download,
@@ -77,14 +78,16 @@ def _print_lists(found: "TaskListing", is_whole: bool) -> None:
     header = ["task", "language", *SPLITS, "metric"] + ([] if is_whole else ["description"])
     for title, members in found.groups().items():
         say(title)
-        print_table(header, [_row(task)[: len(header)] for task in members])
+        print_rows(header, [_row(task)[: len(header)] for task in members])
         say()
     for note in {task.licence_note for task in found.tasks} - {""}:
         say(f"* {note}\n")
     if found.suites:
         say("Suites")
-        rows = [[one.name, len(one.tasks), one.metric, one.description] for one in found.suites]
-        print_table(["suite", "tasks", "metric", "description"], rows)
+        rows: list[list[Value]] = [
+            [one.name, len(one.tasks), one.metric, one.description] for one in found.suites
+        ]
+        print_rows(["suite", "tasks", "metric", "description"], rows)
         for caution in chain.from_iterable(suite.cautions for suite in found.suites):
             say(fill(caution, _WIDTH, subsequent_indent="  "))
         say()
@@ -125,51 +128,52 @@ def audit(
         list[str], Argument(metavar="TASK...", help="Tasks, suites, or your own data.")
     ],
     html: Annotated[Path | None, Option(help="Also write one HTML file, with plots.")] = None,
-    lemmas: parameters.Lemmas = None,
-    as_json: parameters.Json = False,
+    lemmas: flags.Lemmas = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Check a dataset for repeats, leaks between its splits, and shortcuts.
 
     Example: harness audit tapaco --html tapaco.html
     """
-    found = api.audit(task, html=html, lemmas=lemmas, **context.obj)
+    found = harness.audit(task, html=html, lemmas=lemmas, **context.obj)
     if as_json:
         print_json(asdict(found))
         return
-    from harness.analysis.audit import NOTHING_FOUND
 
     for audited in found.tasks:
         say(audited.task)
-        for line in (audited.findings or [NOTHING_FOUND]) + audited.notes:
+        for line in (audited.findings or [audited.NOTHING_FOUND]) + audited.notes:
             say(f"  {line}")
         say()
-        for grid in audit_grids(audited):
-            print_grid(grid)
-    print_grid(leakage_grid("Leakage between tasks", found.between_tasks))
+        for table in audited.tables:
+            print_table(table)
+    print_table(found.leakage_between_tasks)
 
 
 @app.command(cls=with_flags(config.DATA))
 def rectify(
     context: Context,
-    task: Annotated[str, Argument(help=parameters.TASK_HELP)],
+    task: Annotated[str, Argument(help=flags.TASK_HELP)],
     output: Annotated[
         Path | None, Option("--output", "-o", help="A folder; ./TASK-rectified by default.")
     ] = None,
     spacy_model: Annotated[str, Option(help="Finds the entities.")] = "en_core_web_sm",
     force: Annotated[bool, Option("--force", help="Replace the folder's files.")] = False,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Write a task whose paraphrases agree in their named entities, and a record of each change.
 
     Example: harness rectify mrpc -o mrpc-rectified
     """
-    done = api.rectify(task, output=output, spacy_model=spacy_model, force=force, **context.obj)
+    done = harness.rectify(task, output=output, spacy_model=spacy_model, force=force, **context.obj)
     if as_json:
         print_json(asdict(done))
     else:
         outcomes = list(next(iter(done.counts.values())))
-        rows = [[split, *counts.values()] for split, counts in done.counts.items()]
-        print_table(["split", *outcomes], rows)
+        rows: list[list[Value]] = [
+            [split, *counts.values()] for split, counts in done.counts.items()
+        ]
+        print_rows(["split", *outcomes], rows)
     log.info("Wrote %s, for --task, and the changes in %s", done.task_file, done.record)
 
 
@@ -181,8 +185,8 @@ def cache(
         Argument(help="What to clear: downloads (the default), weights, runs or replies."),
     ] = None,
     clear: Annotated[bool, Option("--clear", help="Delete downloads, or KINDS.")] = False,
-    task: parameters.Tasks = None,
-    as_json: parameters.Json = False,
+    task: flags.Tasks = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Show what is stored, or clear it. Finished runs and API replies go only when named.
 
@@ -190,13 +194,15 @@ def cache(
     """
     from rich.filesize import decimal
 
-    found = api.cache(kinds, clear=clear, task=task, **context.obj)
+    found = harness.cache(kinds, clear=clear, task=task, **context.obj)
     if as_json:
         print_json(asdict(found))
         return
     say(f"Freed {decimal(found.freed)} in {found.folder}" if clear else str(found.folder))
-    rows = [[one.kind, one.items, decimal(one.bytes), one.description] for one in found.stored]
-    print_table(["kind", "items", "size", ""], rows)
+    rows: list[list[Value]] = [
+        [one.kind, one.items, decimal(one.bytes), one.description] for one in found.stored
+    ]
+    print_rows(["kind", "items", "size", ""], rows)
     say("Models are in the Hugging Face cache, which `hf cache` manages.")
 
 
@@ -204,12 +210,12 @@ _MARKS = {"ok": "", "note": "note", "fault": "FAULT"}
 
 
 @app.command(cls=with_flags(config.DOCTOR))
-def doctor(context: Context, as_json: parameters.Json = False) -> None:
+def doctor(context: Context, as_json: flags.Json = False) -> None:
     """Check this machine: its libraries, its device, the folders and the data.
 
     Example: harness doctor --device cuda
     """
-    diagnosis = api.doctor(**context.obj)
+    diagnosis = harness.doctor(**context.obj)
     if as_json:
         findings = [asdict(finding) for finding in diagnosis.findings]
         print_json({"ok": diagnosis.ok, "findings": findings})

@@ -1,14 +1,35 @@
-"""A flag for each option that a job takes, and what a command does with them beyond Typer."""
+"""The commands' flags: those that several share, and those made from groups of options."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import make_dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
+from typer import Argument
 from typer.core import TyperCommand, TyperOption
 
 from harness.options import Option, flag_of, limits_of
+
+MODEL_HELP = "A Hub id, a local folder, baseline/NAME, or api/NAME."
+TASK_HELP = "A task's name, YAML file, folder or data file."
+
+Predictions = Annotated[
+    Path, Argument(metavar="FILE", help="A submission, or a prediction file with --task.")
+]
+Tasks = Annotated[list[str] | None, typer.Option("--task", "-t", help=f"{TASK_HELP} Repeatable.")]
+TrainOn = Annotated[
+    list[str] | None, typer.Option(help="A task that is trained on. Repeat it to combine several.")
+]
+Suites = Annotated[list[str] | None, typer.Option(help="A suite's name. Repeatable.")]
+SubmissionOutput = Annotated[
+    Path | None, typer.Option("--output", "-o", help="The submission; default in ./results/.")
+]
+Lemmas = Annotated[
+    str | None, typer.Option(help="A spaCy model whose lemmas WPD and LD use: en_core_web_sm.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, with figures as fractions.")]
 
 
 def with_flags(options: Sequence[Option] = ()) -> type[TyperCommand]:

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
-from harness import api, config
-from harness.cli import parameters
+import harness
+from harness import config
+from harness.cli import flags
 from harness.cli.flags import with_flags
-from harness.cli.output import print_grid, print_json, say
+from harness.cli.output import print_json, print_table, say
 from harness.config import STUDY_TASK
-from harness.reports.findings import agreement_grid, study_grids
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ app = Typer(
     no_args_is_help=True,
     help="Run a study with people.\n\nExample: harness human sheet --raters 5",
 )
-_Task = Annotated[str, Option("--task", "-t", help=parameters.TASK_HELP)]
+_Task = Annotated[str, Option("--task", "-t", help=flags.TASK_HELP)]
 
 
 @app.command(cls=with_flags(config.HUMAN_SHEET))
@@ -36,7 +36,7 @@ def sheet(
 
     Example: harness human sheet --raters 5 -o sheets
     """
-    for path in api.human_sheet(task, pairs=pairs, output=output, **context.obj):
+    for path in harness.human_sheet(task, pairs=pairs, output=output, **context.obj):
         say(str(path))
 
 
@@ -52,21 +52,23 @@ def score(
     disagreements: Annotated[
         Path | None, Option(help="Write the pairs where people, entries and gold differ.")
     ] = None,
-    output: parameters.SubmissionOutput = None,
-    as_json: parameters.Json = False,
+    output: flags.SubmissionOutput = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Score raters and their agreement, and write their majority vote as a submission.
 
     Example: harness human score sheets/*.xlsx --entry baseline/features
     """
-    found = api.human_score(
+    found = harness.human_score(
         sheets, task, entries=entries, disagreements=disagreements, output=output, **context.obj
     )
     if as_json:
         print_json({**asdict(found.study), "path": found.path})
     else:
-        for grid in study_grids(found.study):
-            print_grid(grid)
+        from harness.human.study import study_tables
+
+        for table in study_tables(found.study):
+            print_table(table)
         say(f"They and the gold labels differ on {len(found.study.disagreements):,} pairs.")
     log.info("Wrote %s", found.path)
 
@@ -79,13 +81,13 @@ def aggregate(
     ],
     output: Annotated[Path, Option("--output", "-o", help="The labelled pairs to write.")],
     raters: Annotated[str, Option(help="A,B,C: the raters' columns in one table.")] = "",
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Turn five-point ratings into labels: a mean over 0.5 is a paraphrase, and 0.5 is dropped.
 
     Example: harness human aggregate sheets/*.xlsx -o corpus.xlsx
     """
-    corpus = api.human_aggregate(files, output, raters=raters, **context.obj)
+    corpus = harness.human_aggregate(files, output, raters=raters, **context.obj)
     counts = {
         "pairs": len(corpus.rows),
         "positives": corpus.positives,
@@ -95,6 +97,8 @@ def aggregate(
     if as_json:
         print_json({**counts, "agreement": asdict(corpus.agreement)})
     else:
-        print_grid(agreement_grid(corpus.agreement))
+        from harness.human.agreement import agreement_table
+
+        print_table(agreement_table(corpus.agreement))
         say(", ".join(f"{count:,} {what}" for what, count in counts.items()))
     log.info("Wrote %s, without the undecided and the unrated.", output)

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Exit, Option, Typer
 
-from harness import api, config
-from harness.cli import parameters
+import harness
+from harness import config
+from harness.cli import flags
 from harness.cli.flags import with_flags
-from harness.cli.output import print_file, print_json, print_table, say
+from harness.cli.output import print_file, print_json, print_rows, say
 from harness.cli.results import as_document, log_remarks, print_evaluations, print_next_steps
-from harness.phrases import UNRELIABLE, metric_title, percent, signed, span, trained_on
+from harness.display import UNRELIABLE, metric_title, percent, signed, span, trained_on
 
 if TYPE_CHECKING:
-    from harness.api.reproducing import Reproduction
     from harness.results.evaluation import Evaluation
-    from harness.runs.dry_run import DryRun
+    from harness.runs.experiments import DryRun
+    from harness.runs.reproduce import Reproduction
 
 app = Typer()
 
@@ -28,28 +29,28 @@ app = Typer()
 def evaluate(
     context: Context,
     model: Annotated[
-        list[str] | None, Option("--model", "-m", help=f"{parameters.MODEL_HELP} Repeatable.")
+        list[str] | None, Option("--model", "-m", help=f"{flags.MODEL_HELP} Repeatable.")
     ] = None,
     predictions: Annotated[
         Path | None, Option(help="Score this submission or prediction file.")
     ] = None,
-    task: parameters.Tasks = None,
-    train_on: parameters.TrainOn = None,
+    task: flags.Tasks = None,
+    train_on: flags.TrainOn = None,
     suite: Annotated[str | None, Option(help="A suite's name or YAML file.")] = None,
-    output: parameters.SubmissionOutput = None,
+    output: flags.SubmissionOutput = None,
     save_model: Annotated[Path | None, Option(help="Save the fine-tuned model here.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the work, and do none.")] = False,
     slices: Annotated[bool, Option("--slices", help="Also score parts of the split.")] = False,
     errors: Annotated[Path | None, Option(help="Write the mistakes, with their text.")] = None,
     glue: Annotated[Path | None, Option(help="Also write a GLUE-style TSV, or zip.")] = None,
-    lemmas: parameters.Lemmas = None,
-    as_json: parameters.Json = False,
+    lemmas: flags.Lemmas = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Score a model (on bnpc by default) or a prediction file, and write its submission.
 
     Example: harness evaluate --model csebuetnlp/banglabert
     """
-    found: Any = api.evaluate(
+    found: Any = harness.evaluate(
         model,
         task,
         predictions=predictions,
@@ -93,7 +94,7 @@ def _print_curve(evaluations: list["Evaluation"]) -> None:
             curves.setdefault(title, []).append([f"{size:,}" if size else "-", *figures])
     for title, rows in curves.items():
         say(title)
-        print_table(["train size", "score", "95% interval", "SD of seeds"], rows)
+        print_rows(["train size", "score", "95% interval", "SD of seeds"], rows)
         say()
     if not all(one.interval_reliable for each in evaluations for one in each.results):
         say(UNRELIABLE)
@@ -108,8 +109,8 @@ def _print_dry_run(planned: "DryRun", as_json: bool) -> None:
     for one in planned.trainings:
         size = f" ({one.train_size:,} pairs)" if one.train_size else ""
         training = trained_on(one.train_on) + size
-        rows.append([one.model, training, one.seed, one.state, ", ".join(one.test_on)])
-    print_table(["model", "trained on", "seed", "state", "tested on"], rows)
+        rows.append([one.model, training, str(one.seed), one.state, ", ".join(one.test_on)])
+    print_rows(["model", "trained on", "seed", "state", "tested on"], rows)
     say("\nTo download:" if planned.downloads else "\nNothing to download.")
     for name, source in planned.downloads.items():
         say(f"  {name} from {source}")
@@ -118,19 +119,19 @@ def _print_dry_run(planned: "DryRun", as_json: bool) -> None:
 @app.command(cls=with_flags(config.TUNE))
 def tune(
     context: Context,
-    model: Annotated[str, Option("--model", "-m", help=parameters.MODEL_HELP)],
-    task: parameters.Tasks = None,
-    train_on: parameters.TrainOn = None,
+    model: Annotated[str, Option("--model", "-m", help=flags.MODEL_HELP)],
+    task: flags.Tasks = None,
+    train_on: flags.TrainOn = None,
     suite: Annotated[str | None, Option(help="A suite's name or YAML file.")] = None,
-    output: parameters.SubmissionOutput = None,
+    output: flags.SubmissionOutput = None,
     save_model: Annotated[Path | None, Option(help="Save the winner here.")] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Try recipes on validation, and then test only the best.
 
     Example: harness tune -m csebuetnlp/banglabert --learning-rate 1e-5 --learning-rate 3e-5
     """
-    tuned = api.tune(
+    tuned = harness.tune(
         model,
         task,
         train_on=train_on,
@@ -156,7 +157,7 @@ def _print_trials(trials: list[dict[str, Any]]) -> None:
         rows.append([trial["name"], score, "chosen" if trial["chosen"] else ""])
     metric = " and ".join(map(metric_title, winner["metric"].split(" and ")))
     say(f"Trials on the validation split of {', '.join(winner['tasks'])}, seed {winner['seed']}")
-    print_table(["trial", metric, ""], rows)
+    print_rows(["trial", metric, ""], rows)
     say()
 
 
@@ -166,20 +167,20 @@ def ensemble(
     members: Annotated[
         list[str], Argument(metavar="FILE...", help="Submissions, or entries' names.")
     ],
-    task: parameters.Tasks = None,
-    output: parameters.SubmissionOutput = None,
-    as_json: parameters.Json = False,
+    task: flags.Tasks = None,
+    output: flags.SubmissionOutput = None,
+    as_json: flags.Json = False,
 ) -> None:
     """Combine submissions into one, with weights and a threshold fitted on validation.
 
     Example: harness ensemble first.json second.json -o both.json
     """
-    found = api.ensemble(members, task, output=output, **context.obj)
+    found = harness.ensemble(members, task, output=output, **context.obj)
     if as_json:
         print_json({**as_document([found]), "members": found.members})
         log_remarks([found])
         return
-    print_table(
+    print_rows(
         ["member", "weight"], [[one["name"], f"{one['weight']:.2f}"] for one in found.members]
     )
     say()
@@ -192,18 +193,18 @@ def predict(
     pairs: Annotated[
         Path, Argument(metavar="FILE", help="Pairs as CSV, TSV, JSON Lines, parquet or xlsx.")
     ],
-    model: Annotated[str, Option("--model", "-m", help=parameters.MODEL_HELP)],
-    train_on: parameters.TrainOn = None,
+    model: Annotated[str, Option("--model", "-m", help=flags.MODEL_HELP)],
+    train_on: flags.TrainOn = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .csv, .tsv, .json(l) or .xlsx to write.")
     ] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Label your own pairs, with a saved model or one that is trained on --train-on.
 
     Example: harness predict --model saved-model/ pairs.csv -o labelled.csv
     """
-    labelled = api.predict(model, pairs, train_on=train_on, output=output, **context.obj)
+    labelled = harness.predict(model, pairs, train_on=train_on, output=output, **context.obj)
     if as_json:
         _print_records(labelled.each_record())
     elif not output:
@@ -235,21 +236,21 @@ def reproduce(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Also write the table: .csv, .md or .tex.")
     ] = None,
-    as_json: parameters.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Run a paper's table, and print the paper's figures, ours and the difference.
 
     Example: harness reproduce bnpc --rows baseline
     """
     if list_rows:
-        listed = api.reproduce(table, rows, list_rows=True, output=output, **context.obj)
+        listed = harness.reproduce(table, rows, list_rows=True, output=output, **context.obj)
         named = dict.fromkeys((row.name, row.model) for row in listed)
         if as_json:
             print_json({"rows": [{"name": name, "model": model} for name, model in named]})
         else:
-            print_table(["row", "model"], named)
+            print_rows(["row", "model"], named)
         return
-    found = api.reproduce(table, rows, list_rows=False, output=output, **context.obj)
+    found = harness.reproduce(table, rows, list_rows=False, output=output, **context.obj)
     if as_json:
         print_json({"rows": found.records()})
     else:
@@ -273,6 +274,6 @@ def _print_reproduced(found: "Reproduction") -> None:
         ]
         for row in found
     ]
-    print_table(_HEADER, lines)
+    print_rows(_HEADER, lines)
     for number, note in enumerate(notes, 1):
         say(f"({number}) {note}")

@@ -7,9 +7,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from rich.cells import cell_len
-
-from harness.phrases import Grid
+from harness.reports.table import Table, Value
+from harness.reports.writers import as_text
 
 
 def printable(text: str) -> str:
@@ -30,29 +29,15 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=str))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Plain columns that are never cut or wrapped, so they can be piped and pasted."""
-    lines = [_on_one_line(row) for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        padded = [_padded(cell, width) for cell, width in zip(line, widths, strict=True)]
-        say("  ".join(padded).rstrip())
+def print_rows(header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+    say(as_text(Table("", header, list(rows))))
 
 
-def _on_one_line(row: Sequence[object]) -> list[str]:
-    return [" ".join(str(cell).split()) for cell in row]
-
-
-def _padded(cell: str, width: int) -> str:
-    """To a width on the screen, where a vowel sign takes no column and an ideograph takes two."""
-    return cell + " " * (width - cell_len(cell))
-
-
-def print_grid(grid: Grid) -> None:
-    if grid.rows:
-        say(grid.title)
-        print_table(grid.header, grid.rows)
-        say(f"{grid.note}\n" if grid.note else "")
+def print_table(table: Table) -> None:
+    """With its title and its note. One with no rows prints nothing."""
+    if table.rows:
+        say(f"{table.title}\n{as_text(table)}")
+        say(f"{table.note}\n" if table.note else "")
 
 
 class _Formatter(logging.Formatter):

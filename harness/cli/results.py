@@ -6,16 +6,14 @@ from dataclasses import asdict
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from harness.cli.output import print_grid, print_json, print_table, say
-from harness.phrases import UNRELIABLE, metric_title, percent, span, trained_on
-from harness.reports.findings import slice_grids
+from harness.cli.output import print_json, print_rows, print_table, say
+from harness.display import UNRELIABLE, metric_title, percent, span, trained_on
 
 if TYPE_CHECKING:
     from harness.data.suite import Suite
     from harness.results.evaluation import Evaluation
     from harness.results.matrix import Matrix
-    from harness.results.operating_point import Reached
-    from harness.results.scores import Result
+    from harness.results.scores import Reached, Result
 
 log = logging.getLogger(__name__)
 
@@ -112,8 +110,10 @@ def _print_evaluation(evaluation: "Evaluation") -> None:
             f"trained on {trained_on(swap.train_on)}."
         )
     if hasattr(evaluation, "slices"):
-        for grid in slice_grids(evaluation.slices):
-            print_grid(grid)
+        from harness.reports.slices import slice_tables
+
+        for table in slice_tables(evaluation.slices):
+            print_table(table)
 
 
 def _print_task_scores(suite: "Suite", matrix: "Matrix", results: Sequence["Result"]) -> None:
@@ -150,7 +150,7 @@ def _print_matrix(matrix: "Matrix") -> None:
     for train_on, cells in zip(matrix.rows, matrix.cells, strict=True):
         scores = ["-" if cell is None else percent(cell) for cell in cells]
         rows.append([trained_on(train_on), *scores])
-    print_table(["trained on \\ tested on", *matrix.tasks], rows)
+    print_rows(["trained on \\ tested on", *matrix.tasks], rows)
     if matrix.score is None or matrix.interval is None:
         say("Incomplete: some cells are missing, so there is no mean.")
     else:
@@ -167,7 +167,7 @@ def _print_matrix(matrix: "Matrix") -> None:
 
 
 def _print_summary(results: Sequence["Result"]) -> None:
-    print_table(
+    print_rows(
         ["task", "split", "trained on", "pairs", "metric", "score", "95% interval", "seeds", ""],
         [_summary_row(result) for result in results],
     )
@@ -229,7 +229,7 @@ def _print_averages(metrics: Mapping[str, float]) -> None:
     for average, prefix in (("weighted", "weighted_"), ("macro", "macro_"), ("binary", "")):
         figures = [percent(metrics[prefix + name]) for name in ("precision", "recall", "f1")]
         rows.append([average, *figures])
-    print_table(["", "precision", "recall", "F1"], rows)
+    print_rows(["", "precision", "recall", "F1"], rows)
 
 
 def print_score_metrics(metrics: Mapping[str, float]) -> None:

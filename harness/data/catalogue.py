@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.config import CorpusOptions
+from harness.config import CorpusOptions, FolderOptions
 from harness.data.columns import Columns
 from harness.data.download import PinnedFile, is_present
-from harness.data.needed_files import files_for_scoring, files_for_splits
+from harness.data.loading import SplitLoader, Tasks, files_for_scoring, files_for_splits
 from harness.data.own_data import (
     DATA_SUFFIXES,
     has_ascii_name,
@@ -18,16 +19,25 @@ from harness.data.own_data import (
     own_name,
     task_from_data,
 )
-from harness.data.split import Split
-from harness.data.split_cache import SplitCache
+from harness.data.split import Split, concatenate
 from harness.data.task import Task, read_task, without_sample
-from harness.errors import HarnessError, Message, quoted, suggest
+from harness.errors import DataUnavailableError, HarnessError, Message, quoted, suggest
+from harness.formats.documents import MEGABYTE
 from harness.locations import Locations, bundled
+from harness.options import Keywords, References, several
 from harness.recipe import Recipe
 
 # A folder that holds this task file, as a challenge's kit does, is read as the file says.
 KIT_FILE = "kit.yaml"
 _TASK_SUFFIXES = (".yaml", ".yml")
+
+# A task's name, and a split's.
+SplitKey = tuple[str, str]
+
+_BUNDLED_TASKS = bundled("tasks").resolve()
+# Either is read in a second or so.
+_MOST_PAIRS = 10_000
+_MOST_BYTES = 10 * MEGABYTE
 
 
 class Catalogue:
@@ -150,3 +160,103 @@ class Catalogue:
 
 def _choose_a_sample(task: Task) -> str:
     return f"Choose from: {', '.join(task.sample_names)}."
+
+
+def open_catalogue(
+    options: Keywords, tasks: References = None, sources: Sequence[object] = ()
+) -> Catalogue:
+    """It knows `tasks` by their names, so submissions and boards can name the user's own.
+
+    An evaluation among `sources` gives its catalogue, which knows the tasks that it was scored on.
+    """
+    catalogue = next((one.catalogue for one in sources if hasattr(one, "catalogue")), None)
+    if catalogue is None:
+        folders = FolderOptions.of(options)
+        corpus = CorpusOptions.of(options)
+        catalogue = Catalogue(Locations.resolve(folders.data_dir, folders.cache_dir), corpus)
+    for task in several(tasks):
+        catalogue.resolve(task)
+    return catalogue
+
+
+class SplitCache:
+    def __init__(self, tasks: Tasks, locations: Locations) -> None:
+        self._tasks, self._locations = tasks, locations
+        # The app's visitors share one cache.
+        self._lock = RLock()
+        self._loaders: dict[str, SplitLoader] = {}
+        self._loading: set[SplitKey] = set()
+        self._splits: dict[SplitKey, Split] = {}
+        # Remembered, so that each of a board's entries doesn't wait for the same host.
+        self._failures: dict[SplitKey, str] = {}
+        self._joint_groups: dict[tuple[SplitKey, ...], list[NDArray[np.int64]]] = {}
+
+    def split(self, task: str, split: str) -> Split:
+        key = (task, split)
+        with self._lock:
+            if key in self._failures:
+                raise DataUnavailableError(self._failures[key])
+            if key not in self._splits:
+                self._splits[key] = self._load(task, split)
+            return self._splits[key]
+
+    def _load(self, task: str, split: str) -> Split:
+        key = (task, split)
+        if key in self._loading:
+            raise HarnessError(f"The task {task} is built from itself. Name another task in it.")
+        if task not in self._loaders:
+            definition = self._tasks.one_sample(task)
+            self._loaders[task] = SplitLoader(definition, self._locations, self._tasks)
+        self._loading.add(key)
+        try:
+            return self._loaders[task].load(split)
+        except DataUnavailableError as error:
+            self._failures[key] = error.message
+            raise
+        finally:
+            self._loading.remove(key)
+
+    def joint_groups(self, splits: Sequence[SplitKey]) -> list[NDArray[np.int64]]:
+        key = tuple(splits)
+        if key not in self._joint_groups:
+            loaded = [self._tasks.split(task, split) for task, split in splits]
+            ends = np.cumsum([len(split) for split in loaded])
+            self._joint_groups[key] = np.split(concatenate(loaded).groups, ends[:-1])
+        return self._joint_groups[key]
+
+
+def is_published(task: str, catalogue: Catalogue) -> bool:
+    """Whether it is a bundled task of files with checksums, whose data follows from its version."""
+    definition = catalogue.task(task)
+    source = catalogue.task(definition.derived.source) if definition.derived else definition
+    return definition.folder == _BUNDLED_TASKS and bool(source.files)
+
+
+def split_if_present(task: str, split: str, catalogue: Catalogue) -> Split | None:
+    """None if it needs a download."""
+    return None if catalogue.absent_files(task, [split]) else catalogue.split(task, split)
+
+
+def quick_split(task: str, split: str, catalogue: Catalogue) -> Split | None:
+    """None also if it is large, takes long to make, or can't be read."""
+    try:
+        is_quick = _is_quick(catalogue.task(task), split, catalogue)
+        return split_if_present(task, split, catalogue) if is_quick else None
+    except HarnessError:
+        return None
+
+
+def _is_quick(task: Task, split: str, catalogue: Catalogue) -> bool:
+    source = task.source(split)
+    if task.derived:
+        is_sample = task.subset_of not in (None, task.name)
+        return is_sample and _is_quick(catalogue.task(task.derived.source), split, catalogue)
+    if source.file is None:
+        return bool(task.templates)
+    if source.file in task.files:
+        size = source.rows or source.pairs
+        # A drawn split's size says nothing of the file that it is cut from.
+        is_drawn = task.draw is not None and split in task.draw.shares
+        return size is not None and size <= _MOST_PAIRS and not is_drawn
+    path = task.folder / source.file
+    return path.is_file() and path.stat().st_size <= _MOST_BYTES

@@ -10,8 +10,17 @@ from itertools import chain, compress, repeat
 import numpy as np
 
 from harness.config import CorpusOptions
-from harness.data.labels import LABEL_SPELLINGS, labels_from_option, parse_label
-from harness.data.roles import LABEL, SENTENCE1, SENTENCE2, Assignment, Role, assign_roles
+from harness.data.roles import (
+    LABEL,
+    LABEL_SPELLINGS,
+    SENTENCE1,
+    SENTENCE2,
+    Assignment,
+    Role,
+    assign_roles,
+    labels_from_option,
+    parse_label,
+)
 from harness.data.split import HIDDEN_LABEL, SPLIT_WORDS, Split
 from harness.errors import HarnessError, UsageError, quoted, some_of
 from harness.formats.sheet import SEARCH_ROWS, Sheet, column_key, parse_number, trimmed

@@ -1,4 +1,4 @@
-"""From a task's definition to one of its splits."""
+"""From a task's definition to one of its splits, and to the files that those need."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from harness.data.checks import inverted_labels, missing_sentences
 from harness.data.columns import (
     Columns,
     has_label_column,
@@ -16,20 +17,16 @@ from harness.data.columns import (
     read_split,
     showing_first_rows,
 )
-from harness.data.derived.controlled import controlled_splits
-from harness.data.derived.negatives import add_negatives
-from harness.data.derived.rectification import rectified
-from harness.data.derived.sample import sample_of
-from harness.data.doubts import inverted_labels, missing_sentences
-from harness.data.draw_record import recorded_splits
+from harness.data.derived import add_negatives, controlled_splits, rectified, sample_of
+from harness.data.download import PinnedFile
+from harness.data.sampling import draw_splits, recorded_splits
 from harness.data.sources import read_file, read_source, read_sources
 from harness.data.split import Split, concatenate, join_files
-from harness.data.splitting import draw_splits
 from harness.data.task import Derived, Draw, HeldOut, SplitSource, Task
 from harness.errors import HarnessError
 from harness.formats.sheet import Sheet
 from harness.locations import Locations
-from harness.text.normalization import letters_and_digits
+from harness.text.words import letters_and_digits
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +101,7 @@ class SplitLoader:
         split = join_files([self._read_one(table, name) for table in tables])
         self._check_count(name, "rows", len(split.kept_rows or split), task.source(name).rows)
         if task.is_own_file(name):
-            _warn_of_doubts(split, " + ".join(table.source for table in tables), task.columns)
+            _warn_of_signs(split, " + ".join(table.source for table in tables), task.columns)
         return self._with_own_tags(split) if name == "test" else split
 
     def _read_one(self, table: Sheet, name: str) -> Split:
@@ -180,13 +177,13 @@ def _all_labelled(label: int, table: Sheet, columns: Columns, name: str) -> Spli
     return replace(split, labels=np.full(len(split), label, np.int64))
 
 
-def _warn_of_doubts(split: Split, source: str, columns: Columns) -> None:
-    doubts = missing_sentences(split)
+def _warn_of_signs(split: Split, source: str, columns: Columns) -> None:
+    signs = missing_sentences(split)
     # Whoever has said what the labels mean has thought about it.
     if not columns.labels:
-        doubts += inverted_labels(split)
-    for doubt in doubts:
-        log.warning("%s: %s", source, doubt)
+        signs += inverted_labels(split)
+    for sign in signs:
+        log.warning("%s: %s", source, sign)
 
 
 def _row_key(cells: Sequence[str]) -> tuple[str, ...]:
@@ -198,3 +195,49 @@ def _tag_values(ranges: Mapping[str, Sequence[int]], size: int) -> list[str]:
     for value, (first, last) in ranges.items():
         values[first : last + 1] = str(value)
     return list(values)
+
+
+def files_for_splits(task: Task, splits: Sequence[str] | None, tasks: Tasks) -> list[PinnedFile]:
+    """With no splits named, all that the task can need."""
+    if task.derived and task.derived.source != task.name:
+        source = tasks.task(task.derived.source)
+        # A controlled set pools all of its source's splits.
+        needed = source.splits if task.derived.method == "controlled" else splits or task.splits
+        return files_for_splits(source, list(needed), tasks)
+    files = [] if splits else list(task.files.values())
+    for split in splits or task.splits:
+        files += _own_files(task, split)
+        for other, other_split in _borrowed_splits(task, split):
+            if other != task.name:
+                files += files_for_splits(tasks.task(other), [other_split], tasks)
+    return list(dict.fromkeys(files))
+
+
+def _own_files(task: Task, split: str) -> list[PinnedFile]:
+    names = list(task.source(split).files)
+    if task.held_out and task.held_out.listed_in and split != "test":
+        names.append(task.held_out.listed_in)
+    return [task.files[name] for name in names if name in task.files]
+
+
+def _borrowed_splits(task: Task, split: str) -> list[tuple[str, str]]:
+    """The other tasks' splits that this one is made with."""
+    borrowed = []
+    if task.negatives_from:
+        borrowed.append((task.negatives_from, split))
+    if task.held_out and task.held_out.as_in and split != "test":
+        borrowed.append((task.held_out.as_in, "validation"))
+    return borrowed
+
+
+def files_for_scoring(task: Task, splits: Sequence[str], tasks: Tasks) -> list[PinnedFile]:
+    """Those of every sample, and the published predictions that entries can refer to."""
+    splits = [split for split in splits if split in task.splits]
+    files = []
+    for sample in task.sample_names:
+        files += files_for_splits(tasks.task(sample), splits, tasks)
+    whole = tasks.task(task.subset_of or task.name)
+    for upstream in whole.upstream_predictions.values():
+        if upstream.split in splits:
+            files += [whole.files[name] for name in upstream.files if name in whole.files]
+    return list(dict.fromkeys(files))

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from harness.data import templates
 from harness.data.download import fetch
-from harness.data.labels import label_from_word
-from harness.data.roles import Role, assign_roles
+from harness.data.roles import Role, assign_roles, label_from_word
 from harness.data.task import Task, Upstream
 from harness.errors import DataUnavailableError, HarnessError, first_line
 from harness.formats.documents import MEGABYTE, read_bytes

@@ -1,8 +1,8 @@
-"""Labelled sentence pairs in memory."""
+"""Labelled sentence pairs in memory, and the groups of them that share a sentence or a source."""
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from harness.data.groups import connected_groups
 from harness.display import Tabular
-from harness.text.normalization import normalize
+from harness.text.words import normalize, sentence_key
 
 Pair = tuple[str, str]
 SPLIT_NAMES = ("train", "validation", "test")
@@ -112,3 +111,29 @@ def concatenate(splits: Sequence[Split]) -> Split:
         pairs += split.pairs
         group_names += split.group_names or [""] * len(split)
     return Split(pairs, np.concatenate([split.labels for split in splits]), group_names)
+
+
+def connected_groups(
+    pairs: Sequence[tuple[str, str]], group_names: Sequence[str] | None = None
+) -> NDArray[np.int64]:
+    """Each pair's group, numbered from 0 in order of first appearance."""
+    # A union-find, because importing scipy's takes longer than scoring a file does.
+    parents = list(range(len(pairs)))
+
+    def root(pair: int) -> int:
+        while parents[pair] != pair:
+            parents[pair] = parents[parents[pair]]
+            pair = parents[pair]
+        return pair
+
+    first_pair_with: dict[Hashable, int] = {}
+    for index, (first, second) in enumerate(pairs):
+        links: list[Hashable] = [sentence_key(first), sentence_key(second)]
+        if group_names is not None and group_names[index]:
+            links.append(("group", group_names[index]))
+        for link in links:
+            linked = first_pair_with.setdefault(link, index)
+            earlier, later = sorted((root(linked), root(index)))
+            parents[later] = earlier
+    roots = [root(index) for index in range(len(pairs))]
+    return np.unique(roots, return_inverse=True)[1].astype(np.int64)

@@ -10,10 +10,10 @@ from pydantic import Field
 
 from harness.data.catalogue import Catalogue
 from harness.data.task import Metric, Name, Task
+from harness.display import trained_on
 from harness.errors import HarnessError, quoted, suggest
 from harness.formats.documents import read_yaml
 from harness.locations import bundled
-from harness.phrases import trained_on
 from harness.recipe import RecipeOptions, says_how_to_train
 from harness.records import Document, unique
 

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from harness.reports.table import Number, Table, Value
 from harness.scoring.metrics import Floats
 
 
@@ -60,3 +61,13 @@ def _fleiss_kappa(answers: Floats) -> float | None:
         return None
     counts, _ = aggregate_raters(answers)
     return float(fleiss_kappa(counts))
+
+
+def agreement_table(found: Agreement) -> Table:
+    def row(raters: str, pairs: int, kappa: float | None) -> list[Value]:
+        return [raters, pairs, "undefined" if kappa is None else Number(kappa, 4)]
+
+    rows = [row("all (Fleiss)", found.fleiss_pairs, found.fleiss_kappa)]
+    for two in found.cohen_kappa:
+        rows.append(row(f"{' and '.join(two.raters)} (Cohen)", two.pairs, two.kappa))
+    return Table("Agreement", ["raters", "pairs", "kappa"], rows)

@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from harness import config
+from harness.config import StudyOptions
+from harness.data.outputs import check_outputs
 from harness.data.roles import Role, assign_roles
 from harness.data.split import Pair
 from harness.errors import HarnessError
 from harness.formats.sheet import Sheet, column_key
+from harness.formats.writing import write_table
 from harness.human.agreement import Agreement, agreement
-from harness.human.answers import (
+from harness.human.sheets import (
+    RATING_SCALES,
     FilledSheet,
     Scale,
     is_sheet,
@@ -20,9 +26,12 @@ from harness.human.answers import (
     read_sheet,
     refuse_moved_rows,
     refuse_repeated_sheets,
+    sheet_paths,
 )
+from harness.keywords import takes
+from harness.options import Reference, References, optional_path
 from harness.scoring.metrics import Floats
-from harness.text.normalization import fold_pair
+from harness.text.words import fold_pair
 
 _RATERS = Role(
     "raters", r"(rater|annotator|judge|rating|score|r|a)\d+|(rater|annotator|judge)[a-z]"
@@ -135,3 +144,26 @@ def aggregate(ratings: Ratings) -> Corpus:
         unrated=unrated,
         agreement=agreement(ratings.raters, ratings.values),
     )
+
+
+@takes(config.HUMAN_AGGREGATE)
+def human_aggregate(
+    files: References,
+    output: Reference | None = None,
+    *,
+    raters: str | Sequence[str] = "",
+    **options: Any,
+) -> Corpus:
+    """Turn five-point ratings into labels: a mean over 0.5 is a paraphrase, and 0.5 is dropped.
+
+    `files` are a sheet from each rater, or one table in which `raters` ("A,B,C") are columns.
+    `output` writes the labelled pairs.
+    """
+    paths, path = sheet_paths(files), optional_path(output)
+    check_outputs({"--output": path}, paths)
+    names = raters.split(",") if isinstance(raters, str) else raters
+    scale = RATING_SCALES[StudyOptions.of(options).scale]
+    corpus = aggregate(read_ratings(paths, scale, [name for name in names if name.strip()]))
+    if path:
+        write_table(path, corpus.header, corpus.rows)
+    return corpus

@@ -1,13 +1,16 @@
 """The model families: what each needs, and which one suits a checkpoint."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
 from harness.config import ModelOptions
-from harness.errors import HarnessError
-from harness.models.encoders.head_labels import class_names, entailment_classes, paraphrase_classes
+from harness.data.roles import parse_label
+from harness.errors import HarnessError, quoted, suggest
 from harness.models.hub.checkpoint import Checkpoint
+
+_ENTAILMENT = ("entailment", "entails", "entailed")
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ FINE_TUNED = Family(
     "fine-tuned", "encoders.finetuned:FineTuned", "fine-tuned on the pairs", BOTH, True
 )
 UNTRAINED = Family(
-    "untrained", "encoders.cross_encoder:UntrainedHead", "run with an untrained head", (), True
+    "untrained", "encoders.classifier:UntrainedHead", "run with an untrained head", (), True
 )
 EMBEDDING = Family(
     "embedding",
@@ -101,7 +104,7 @@ CROSS_ENCODER = Family(
 )
 NLI = Family(
     "nli",
-    "encoders.nli:MutualEntailment",
+    "encoders.classifier:MutualEntailment",
     "an NLI model: entailment both ways, with a threshold from validation",
     VALIDATION,
     options=("label_map",),
@@ -197,3 +200,57 @@ def _family_of_head(checkpoint: Checkpoint, options: ModelOptions) -> Family:
     # Raises now, before any weights are downloaded, if the classes need a map.
     paraphrase_classes(names, options.label_map)
     return CLASSIFIER
+
+
+def class_names(config: Mapping[str, Any]) -> dict[int, str]:
+    """As transformers reads them from config.json."""
+    default = {number: f"LABEL_{number}" for number in range(config.get("num_labels", 2))}
+    return {int(number): str(name) for number, name in (config.get("id2label") or default).items()}
+
+
+def _meanings(names: Mapping[int, str], label_map: str | None) -> dict[int, str]:
+    meanings = {number: str(name).strip().lower() for number, name in names.items()}
+    if not label_map:
+        return meanings
+    numbers = {str(number): number for number in names} | {n: k for k, n in meanings.items()}
+    # A map names what counts. The classes that it leaves out are not paraphrases.
+    mapped = dict.fromkeys(names, "not_paraphrase")
+    for item in label_map.split(","):
+        name, _, meaning = (part.strip().lower() for part in item.rpartition("="))
+        if name not in numbers:
+            raise HarnessError(
+                f"--label-map takes CLASS=MEANING, and {quoted(item)} names no class of this "
+                f"model. {suggest(name, names.values())}"
+            )
+        if parse_label(meaning) is None and meaning not in (
+            *_ENTAILMENT,
+            "neutral",
+            "contradiction",
+        ):
+            raise HarnessError(
+                f"--label-map gives the meaning {quoted(meaning)}. Use paraphrase, "
+                "not_paraphrase, or for an NLI model, entailment."
+            )
+        mapped[numbers[name]] = meaning
+    return mapped
+
+
+def entailment_classes(names: Mapping[int, str], label_map: str | None) -> list[int]:
+    return [n for n, meaning in _meanings(names, label_map).items() if meaning in _ENTAILMENT]
+
+
+def paraphrase_classes(names: Mapping[int, str], label_map: str | None) -> list[int]:
+    meanings = _meanings(names, label_map)
+    labels = {number: parse_label(meaning) for number, meaning in meanings.items()}
+    # Without a map, a bare number says no more than LABEL_1 does, and "positive" is a sentiment.
+    vague = not label_map and any(
+        m.isdigit() or m in ("positive", "pos") for m in meanings.values()
+    )
+    if vague or set(labels.values()) != {0, 1}:
+        last = names[max(names)]
+        raise HarnessError(
+            f"The model's classes are {', '.join(map(quoted, names.values()))}, which doesn't say "
+            f"which is a paraphrase. Say it, as in --label-map {last}=paraphrase (for an NLI "
+            f"model, {last}=entailment), or train a new head with --mode finetune."
+        )
+    return [number for number, label in labels.items() if label]

@@ -19,8 +19,8 @@ from harness.models.families import Family
 from harness.models.hub.checkpoint import Checkpoint, find_checkpoint
 from harness.models.llm.prompt import load_prompt
 from harness.models.protocol import Job, Model
-from harness.models.saved import SavedRecord
 from harness.models.spec import ModelSpec as ModelSpec
+from harness.models.spec import SavedRecord
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 from harness.data.split import Pair, Split
 from harness.files import digest
 from harness.models.protocol import Job, Predictions, speed
+from harness.scoring.decisions import best_threshold
 from harness.scoring.metrics import Floats
-from harness.scoring.thresholds import best_threshold
 
 
 class Scored(NamedTuple):

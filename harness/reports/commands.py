@@ -13,13 +13,13 @@ from harness.options import flag_of
 from harness.submission.format import Submission
 
 
-class Reproduction(NamedTuple):
+class Commands(NamedTuple):
     commands: Sequence[str]
     # What the commands need besides, or why some runs have none.
     notes: Sequence[str]
 
 
-def reproduction_of(entry: Entry) -> Reproduction:
+def commands_of(entry: Entry) -> Commands:
     submission = entry.submission
     if submission.members:
         return _of_ensemble(submission)
@@ -27,19 +27,19 @@ def reproduction_of(entry: Entry) -> Reproduction:
     if not configs:
         rescoring = shlex.join(["harness", "evaluate", f"--predictions={entry.path.name}"])
         why = "Its runs don't record a command that made them. That scores the entry's file again."
-        return Reproduction([rescoring], [why])
+        return Commands([rescoring], [why])
     commands = dict.fromkeys(config.command() for config in configs)
-    return Reproduction(list(commands), _notes(submission, configs))
+    return Commands(list(commands), _notes(submission, configs))
 
 
-def _of_ensemble(submission: Submission) -> Reproduction:
+def _of_ensemble(submission: Submission) -> Commands:
     run, words = submission.runs[0], ["harness", "ensemble", "--output", "ensemble.json"]
     if run.facts.ensemble and "method" in run.facts.ensemble:
         words += ["--method", str(run.facts.ensemble["method"])]
     for name, value in run.decision.options.changed().items() if run.decision else ():
         words += [flag_of(name)] if value is True else [flag_of(name), str(value)]
     command = shlex.join([*words, "--", *(submission.members or [])])
-    return Reproduction([command], ["Its members must be on the board, or be given as files."])
+    return Commands([command], ["Its members must be on the board, or be given as files."])
 
 
 def _notes(submission: Submission, configs: Sequence[Config]) -> list[str]:

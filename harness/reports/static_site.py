@@ -1,71 +1,66 @@
 """The whole board as one HTML file. It has no script: an address's anchor chooses what is shown."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
-from harness.boards.leaderboard import Leaderboard
-from harness.data.suite import bundled_suites
-from harness.reports import transfer
-from harness.reports.board_views import QUESTION, BoardViews, Subject
-from harness.reports.entry_page import entry_page
-from harness.reports.entry_scores import EntryScores
-from harness.reports.filters import Extent, Filters
-from harness.reports.links import SiteLinks, entry_anchor, table_anchor
-from harness.reports.pages import whole_page
-from harness.reports.rankings import TableView
+from harness.boards.leaderboard import Leaderboard, Subject
+from harness.boards.standings import Standings
+from harness.reports.describe import entry_page
+from harness.reports.filters import Extent, Filters, view_of
+from harness.reports.pages import SiteLinks, entry_anchor, table_anchor, whole_page
+from harness.reports.transfer import before_and_after, default_matrices, matrix_suites
+
+QUESTION = "Which model is best at spotting paraphrases?"
 
 
-@dataclass(frozen=True)
-class _Table:
+class _Section(NamedTuple):
     anchor: str
     subject: Subject
-    view: TableView
+    view: Standings
 
 
 def static_site(
-    leaderboard: Leaderboard,
+    board: Leaderboard,
     subjects: Sequence[str],
     filters: Filters,
     menu: Mapping[str, str] | None = None,
 ) -> str:
     """With no subjects, all of them. `menu` adds links to other sites, by their titles."""
-    views = BoardViews(leaderboard if filters.reported else replace(leaderboard, figures=()))
+    board = board if filters.reported else replace(board, figures=())
     chosen = [Subject(name, tuple(filters.train_on)) for name in subjects]
-    chosen = chosen or _every_subject(views, filters)
-    tables = []
+    chosen = chosen or _every_subject(board, filters)
+    sections = []
     for subject in chosen:
-        view = views.view(subject.name, replace(filters, train_on=subject.train_on))
-        tables.append(_Table(table_anchor(subject), subject, view))
-        if view.has_more:
-            every_row = replace(filters, train_on=subject.train_on, extent=Extent.ALL)
-            whole = views.view(subject.name, every_row)
-            tables.append(_Table(table_anchor(subject, every_row=True), subject, whole))
-    entries = sorted(leaderboard.entries, key=lambda entry: entry.submission.name.casefold())
-    scores = EntryScores(views)
-    pages = {entry_anchor(entry.submission.name): entry_page(entry, scores) for entry in entries}
-    anchors = {*pages, *(table.anchor for table in tables)}
-    suites = [name for name in transfer.matrix_suites(views) if not subjects or name in subjects]
-    matrices = {name: transfer.default_view(views, name) for name in suites}
+        own = replace(filters, train_on=subject.train_on)
+        sections.append(_Section(table_anchor(subject), subject, view_of(board, subject.name, own)))
+        if sections[-1].view.has_more:
+            whole = view_of(board, subject.name, replace(own, extent=Extent.ALL))
+            sections.append(_Section(table_anchor(subject, every_row=True), subject, whole))
+    entries = sorted(board.entries, key=lambda entry: entry.submission.name.casefold())
+    pages = {entry_anchor(entry.submission.name): entry_page(entry, board) for entry in entries}
+    anchors = {*pages, *(section.anchor for section in sections)}
+    suites = [name for name in matrix_suites(board) if not subjects or name in subjects]
+    matrices = {name: default_matrices(board, name) for name in suites}
     return whole_page(
         "site.html",
         title="Paraphrase leaderboard",
         question=QUESTION,
-        summary=views.summary,
+        summary=board.summary,
         menu=menu or {},
-        overall=[subject for subject in chosen if subject in views.overall],
-        tables=tables,
+        overall=[subject for subject in chosen if subject in board.overall],
+        tables=sections,
         matrices={name: view for name, view in matrices.items() if view},
-        rectified=lambda name: transfer.before_and_after(views, views.whole(name).standings),
+        rectified=lambda name: before_and_after(board, board.standings(name)),
         pages=pages,
         links_of=lambda subject=None: SiteLinks(anchors, subject),
     )
 
 
-def _every_subject(views: BoardViews, filters: Filters) -> list[Subject]:
+def _every_subject(board: Leaderboard, filters: Filters) -> list[Subject]:
     """The front page comes first."""
-    front = views.first_task()
-    names = sorted(views.subjects, key=lambda name: name != front)
+    front = board.first_task()
+    tasks = sorted(board.tasks(), key=lambda name: name != front)
     if filters.train_on:
-        tasks = [name for name in names if name not in bundled_suites()]
         return [Subject(task, tuple(filters.train_on)) for task in tasks]
-    return list(dict.fromkeys([*views.overall, *map(Subject, names)]))
+    return list(dict.fromkeys([*board.overall, *map(Subject, [*tasks, *board.suites()])]))

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
 
-from harness.boards.standings import Origin, Standing, Standings
+from harness.boards.frame import Origin
+from harness.boards.leaderboard import Leaderboard
+from harness.boards.standings import Standing, Standings
 from harness.data.suite import Suite, bundled_suites
-from harness.phrases import Grid, metric_title, percent, signed
-from harness.reports.board_views import BoardViews
-from harness.reports.rows import Row
+from harness.display import metric_title, percent
+from harness.reports.table import Table, Value, change, points
 from harness.results.matrix import Matrix, difference_of
 from harness.submission.warnings import sentences_about
 
@@ -22,7 +23,7 @@ RECTIFICATION_CAVEAT = (
 class Side:
     """One of the matrices that can be shown for a suite."""
 
-    row: Row
+    row: Standing
     suite: Suite
     # Of the suite's tasks.
     cautions: Sequence[str]
@@ -31,11 +32,11 @@ class Side:
 
     @property
     def is_whole(self) -> bool:
-        return self.row.standing.score is not None
+        return self.row.score is not None
 
     @property
     def label(self) -> str:
-        standing, remarks = self.row.standing, []
+        standing, remarks = self.row, []
         if standing.origin in (Origin.REPORTED, Origin.OUTDATED):
             remarks.append(str(standing.origin))
         elif not self.is_whole:
@@ -61,14 +62,14 @@ class TransferView:
     @property
     def difference(self) -> Matrix | None:
         """The first minus the second."""
-        ours, theirs = self.first.row.standing.matrix, self.sides[-1].row.standing.matrix
+        ours, theirs = self.first.row.matrix, self.sides[-1].row.matrix
         if ours and theirs and self.is_on_same_pairs:
             return difference_of(self.first.suite, ours, theirs)
         return None
 
     @property
     def sentence(self) -> str:
-        standing, suite = self.first.row.standing, self.first.suite
+        standing, suite = self.first.row, self.first.suite
         matrix, metric = standing.matrix, metric_title(suite.metric)
         opening = f"Each cell is {metric} when trained on the row's task and tested on the column's"
         if matrix is None or matrix.on_diagonal is None or matrix.off_diagonal is None:
@@ -86,7 +87,7 @@ class TransferView:
 
     @property
     def cautions(self) -> list[str]:
-        reported = [side.row.standing for side in self.sides if side.row.is_reported]
+        reported = [side.row for side in self.sides if side.row.is_reported]
         lines = list(dict.fromkeys(row.description for row in reported if row.description))
         if self.second and not self.is_on_same_pairs:
             lines.append(
@@ -97,13 +98,12 @@ class TransferView:
         return lines
 
 
-def matrix_suites(views: BoardViews) -> list[str]:
+def matrix_suites(board: Leaderboard) -> list[str]:
     """Those that are a matrix, or that a paper reports. The best one to open on comes first."""
-    leaderboard = views.leaderboard
-    whole = {matrix.suite for entry in leaderboard.entries for matrix in entry.suites}
-    reported = {figure.suite for figure in leaderboard.figures}
-    beside_a_paper = reported | {figure.lite_suite for figure in leaderboard.figures}
-    suites = [bundled_suites()[name] for name in leaderboard.suites()]
+    whole = {matrix.suite for entry in board.entries for matrix in entry.suites}
+    reported = {figure.suite for figure in board.figures}
+    beside_a_paper = reported | {figure.lite_suite for figure in board.figures}
+    suites = [bundled_suites()[name] for name in board.suites()]
     suites = [suite for suite in suites if suite.transfer or suite.name in reported]
     suites.sort(
         key=lambda suite: (
@@ -115,20 +115,20 @@ def matrix_suites(views: BoardViews) -> list[str]:
     return [suite.name for suite in suites]
 
 
-def sides_of(views: BoardViews, name: str) -> dict[str, Side]:
+def sides_of(board: Leaderboard, name: str) -> dict[str, Side]:
     """By their labels. The suite's own rows, and the whole ones of its lite or full counterpart."""
     sides = {}
-    for suite in [bundled_suites()[name], *_counterparts(views, name)]:
-        table = views.whole(suite.name)
+    for suite in [bundled_suites()[name], *_counterparts(board, name)]:
+        table = board.standings(suite.name)
         for row in table.rows:
-            side = Side(row, suite, table.standings.cautions, is_other_data=suite.name != name)
+            side = Side(row, suite, table.cautions, is_other_data=suite.name != name)
             if side.is_whole or not side.is_other_data:
                 sides[side.label] = side
     return sides
 
 
-def _counterparts(views: BoardViews, name: str) -> list[Suite]:
-    pairs = {(figure.suite, figure.lite_suite) for figure in views.leaderboard.figures}
+def _counterparts(board: Leaderboard, name: str) -> list[Suite]:
+    pairs = {(figure.suite, figure.lite_suite) for figure in board.figures}
     return [
         suite
         for other, suite in bundled_suites().items()
@@ -138,12 +138,14 @@ def _counterparts(views: BoardViews, name: str) -> list[Suite]:
 
 def first_side(sides: Mapping[str, Side]) -> str:
     """The best whole recomputed matrix, and of those one that a paper has too."""
-    papers_models = {side.row.use for side in sides.values() if side.row.is_reported} - {None}
+    papers_models = {side.row.model_and_mode for side in sides.values() if side.row.is_reported} - {
+        None
+    }
 
     def unfitness(label: str) -> tuple[bool, ...]:
         side = sides[label]
-        has_paper = side.row.use in papers_models
-        is_trained = bool(side.row.standing.train_on)
+        has_paper = side.row.model_and_mode in papers_models
+        is_trained = bool(side.row.train_on)
         is_fit = side.is_whole, not side.row.is_reported, not side.is_other_data, has_paper
         return tuple(not fits for fits in (*is_fit, is_trained))
 
@@ -155,31 +157,35 @@ def second_side(sides: Mapping[str, Side], first: str) -> str | None:
 
     def unfitness(label: str) -> tuple[bool, ...]:
         side = sides[label]
-        return not side.is_whole, not side.row.is_reported, side.row.use != sides[first].row.use
+        return (
+            not side.is_whole,
+            not side.row.is_reported,
+            side.row.model_and_mode != sides[first].row.model_and_mode,
+        )
 
     return min((label for label in sides if label != first), key=unfitness, default=None)
 
 
-def default_view(views: BoardViews, name: str) -> TransferView | None:
+def default_matrices(board: Leaderboard, name: str) -> TransferView | None:
     """None if nothing on the board has any of the suite's cells."""
-    sides = sides_of(views, name)
+    sides = sides_of(board, name)
     if not sides:
         return None
     first = first_side(sides)
     return TransferView(sides[first], sides.get(second_side(sides, first) or ""))
 
 
-def rectified_suites(views: BoardViews, name: str) -> list[str]:
+def rectified_suites(board: Leaderboard, name: str) -> list[str]:
     """The suite itself if it is a rectified one, and those on the board that rectify it."""
-    suites = [bundled_suites()[other] for other in views.leaderboard.suites()]
+    suites = [bundled_suites()[other] for other in board.suites()]
     return [one.name for one in suites if one.rectifies and name in (one.name, one.rectifies)]
 
 
-def before_and_after(views: BoardViews, after: Standings) -> list[tuple[Standing, Standing]]:
+def before_and_after(board: Leaderboard, after: Standings) -> list[tuple[Standing, Standing]]:
     """The rows that are whole both in a rectified suite and in the suite that it rectifies."""
     if not (after.suite and after.suite.rectifies):
         return []
-    before = views.whole(after.suite.rectifies).standings
+    before = board.standings(after.suite.rectifies)
     return [
         (old, new)
         for old, new in product(before.rows, after.rows)
@@ -187,15 +193,15 @@ def before_and_after(views: BoardViews, after: Standings) -> list[tuple[Standing
     ]
 
 
-def rectification_grid(pairs: Sequence[tuple[Standing, Standing]]) -> Grid:
-    rows = []
+def rectification_table(pairs: Sequence[tuple[Standing, Standing]]) -> Table:
+    rows: list[list[Value]] = []
     for old, new in pairs:
         before, after = _off_diagonal(old), _off_diagonal(new)
-        rows.append([old.name, percent(before), percent(after), signed(after - before), old.origin])
+        rows.append([old.name, points(before), points(after), change(after - before), old.origin])
     note = ["Each figure is the mean off the diagonal.", RECTIFICATION_CAVEAT]
     for old, new in pairs:
         note += sentences_about(old.name, [*old.warnings, *new.warnings])
-    return Grid(
+    return Table(
         "Transfer before and after rectification",
         ["entry", "before", "after", "change", "origin"],
         rows,

@@ -6,19 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from harness.data.catalogue import Catalogue
-from harness.display import Tabular
+from harness.display import Tabular, trained_on
 from harness.errors import HarnessError, quoted
-from harness.phrases import trained_on
-from harness.results.scores import rounded_count
-from harness.results.tallies import has_hidden_labels, share_right, tally
+from harness.results.scores import has_hidden_labels, rounded_count, share_right, tally
 from harness.scoring.bootstrap import ALPHA, is_reliable
 from harness.scoring.metrics import direction
 from harness.scoring.paired import difference
-from harness.submission.cells import Cell, pair_ids, runs_by_cell
+from harness.submission.cells import Cell, as_stored, pair_ids, runs_by_cell
 from harness.submission.format import Run, Submission
-from harness.submission.subsets import as_stored
-from harness.submission.warning_checks import find_warnings
-from harness.submission.warnings import sentences_about
+from harness.submission.warnings import find_warnings, sentences_about
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,22 @@ from typing import Any
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite
 from harness.data.task import cautions_of
-from harness.display import Tabular
+from harness.display import Tabular, trained_on
 from harness.errors import HarnessError, quoted
 from harness.files import slug
-from harness.phrases import trained_on
+from harness.options import Reference
 from harness.results.matrix import Matrix, score_suite, task_scores, views_of
-from harness.results.operating_point import with_operating_points
-from harness.results.scores import Result, score_runs
+from harness.results.scores import Result, score_runs, with_operating_points
 from harness.scoring.metrics import METRICS
 from harness.submission.cells import runs_behind, runs_by_cell
 from harness.submission.format import Submission
-from harness.submission.warning_checks import find_warnings
-from harness.submission.warnings import RunWarning, kinds_in_words, sentences_about, with_warnings
+from harness.submission.warnings import (
+    RunWarning,
+    find_warnings,
+    kinds_in_words,
+    sentences_about,
+    with_warnings,
+)
 
 log = logging.getLogger(__name__)
 
@@ -160,3 +164,11 @@ def _only_view(suite: Suite, submission: Submission, split: str) -> Suite:
 def results_path(name: str, subject: str, content_digest: str) -> Path:
     """Different evaluations get different names, so none overwrites another's file."""
     return Path("results") / f"{slug(name)}-{slug(subject)}-{content_digest[:8]}.json"
+
+
+# Files, entries' names or evaluations.
+Entries = Reference | Evaluation | Sequence[Reference | Evaluation] | None
+
+
+def several_entries(entries: Entries) -> list[Reference | Evaluation]:
+    return [entries] if isinstance(entries, str | Path | Evaluation) else list(entries or [])

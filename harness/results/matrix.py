@@ -8,8 +8,7 @@ from typing import NamedTuple, TypeVar
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites
 from harness.records import Figure, Interval
-from harness.results.scores import rounded, rounded_interval
-from harness.results.tallies import has_hidden_labels, tally
+from harness.results.scores import has_hidden_labels, rounded, rounded_interval, tally
 from harness.scoring.bootstrap import Tally, has_width
 from harness.submission.cells import Cell, is_partial, runs_by_cell
 from harness.submission.format import Run
@@ -48,6 +47,14 @@ class Matrix:
     def interval_reliable(self) -> bool:
         return self.interval is None or has_width(self.interval)
 
+    def task_score(self, task: str) -> float | None:
+        """In a suite with one score for each task."""
+        column = (row[self.tasks.index(task)] for row in self.cells[: len(self.tasks)])
+        return next((score for score in column if score is not None), None)
+
+    def goal_score(self, goal: str) -> float | None:
+        return self.goals.get(goal)
+
     @property
     def headline_cells(self) -> int:
         """How many of the cells that the means cover have a score."""
@@ -71,16 +78,16 @@ def by_place(suite: Suite, found: Mapping[Cell, Value], split: str = "test") -> 
 
 
 def _training_that_counts(
-    suite: Suite, wanted: Training, at_hand: Collection[Training]
+    suite: Suite, wanted: Training, available: Collection[Training]
 ) -> Training | None:
     """Of an entry's trainings for one task. Scores play no part, so nothing is chosen on test."""
     choices = [wanted] if suite.training == "elsewhere" else [wanted, ()]
     if not suite.transfer and not suite.has_one_training and len(wanted) == 1:
-        fewest_first = sorted(at_hand, key=lambda tasks: (len(tasks), tasks))
+        fewest_first = sorted(available, key=lambda tasks: (len(tasks), tasks))
         choices += [tasks for tasks in fewest_first if wanted[0] in tasks]
         if suite.training == "any":
             choices += fewest_first
-    return next((tasks for tasks in choices if tasks in at_hand), None)
+    return next((tasks for tasks in choices if tasks in available), None)
 
 
 def views_of(suite: Suite, cells: Collection[Cell], split: str = "test") -> list[Suite]:
@@ -116,10 +123,7 @@ def task_scores(suite: Suite, matrix: Matrix) -> dict[str, float | None]:
     """Each task's score, or None if it was not run. A full matrix has no such thing."""
     if suite.transfer:
         return {}
-    return {
-        place.tested_on: matrix.cells[place.row][matrix.tasks.index(place.tested_on)]
-        for place in headline_places(suite)
-    }
+    return {task: matrix.task_score(task) for task in suite.tasks}
 
 
 def matrix_of(suite: Suite, scores: Mapping[Place, float]) -> Matrix:

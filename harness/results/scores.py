@@ -1,26 +1,153 @@
 """The one scorer: from a submission's predictions and the gold labels to results."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import AfterValidator, StrictFloat
+from typing_extensions import TypedDict
 
 from harness.data.catalogue import Catalogue
 from harness.records import Figure, Interval, as_whole
-from harness.results.operating_point import OperatingPoint, operating_point
-from harness.results.tallies import has_hidden_labels, tally
-from harness.scoring.bootstrap import Tally, has_width, interval, is_reliable
-from harness.scoring.metrics import CELLS, metrics_for
-from harness.scoring.pair_scores import score_metrics
-from harness.submission.cells import Cell, is_partial, runs_by_cell
-from harness.submission.format import Run
-from harness.submission.pair_scores import gold_and_scores
-from harness.submission.subsets import as_stored
+from harness.scoring.bootstrap import Tally, group_counts, has_width, interval, is_reliable
+from harness.scoring.metrics import CELLS, Floats, metrics_for, score_metrics
+from harness.submission.cells import (
+    Cell,
+    as_stored,
+    gold_and_predicted,
+    gold_and_scores,
+    is_partial,
+    pair_ids,
+    runs_by_cell,
+)
+from harness.submission.format import Run, Submission
 
 log = logging.getLogger(__name__)
+
+
+_DIGITS = 8
+
+
+def tally(
+    runs: Sequence[Run],
+    catalogue: Catalogue,
+    weights: Sequence[float] = (),
+    within: Mapping[str, NDArray[np.bool_]] | None = None,
+) -> Tally:
+    """Runs on the same pairs get the same groups, so their tallies can be compared.
+
+    `within` says, for each task, which of its pairs count.
+    """
+    splits = sorted({(run.task, run.split) for run in runs})
+    groups_by_split = dict(zip(splits, catalogue.joint_groups(splits), strict=True))
+    group_count = 1 + max(int(groups.max()) for groups in groups_by_split.values())
+    by_run = []
+    for run in runs:
+        ids = pair_ids(run, catalogue)
+        gold, predicted = gold_and_predicted(run, catalogue)
+        groups = groups_by_split[run.task, run.split][ids]
+        if within:
+            counted = within[run.task][ids]
+            gold, predicted, groups = gold[counted], predicted[counted], groups[counted]
+        by_run.append(group_counts(gold, predicted, groups, group_count))
+    counts = np.stack(by_run, axis=1)
+    has_pairs = counts.any(axis=(1, 2))
+    setups = [(run.task, run.split, frozenset(run.train_on)) for run in runs]
+    trainings = [train_on for *_, train_on in setups]
+    return Tally(counts[has_pairs], [run.seed for run in runs], weights, setups, trainings)
+
+
+def share_right(runs: Sequence[Run], sample: str, catalogue: Catalogue) -> Floats:
+    """For each pair of one sample's split, the share of the runs on it that get the pair right."""
+    is_right = []
+    for run in runs:
+        if run.task == sample:
+            gold, predicted = gold_and_predicted(run, catalogue)
+            is_right.append(gold == predicted)
+    return np.asarray(np.mean(is_right, axis=0))
+
+
+def has_hidden_labels(runs: Sequence[Run], catalogue: Catalogue) -> bool:
+    return any(catalogue.split(run.task, run.split).hidden for run in runs)
+
+
+class Reached(TypedDict):
+    """A precision or a recall."""
+
+    score: float
+    interval: list[float]
+    # None for the one that was left free.
+    target: float | None
+    missed: bool
+
+
+class OperatingPoint(TypedDict):
+    # One for each run.
+    thresholds: list[float]
+    precision: Reached
+    recall: Reached
+
+
+def operating_point(runs: Sequence[Run], counts: Tally) -> OperatingPoint | None:
+    """None unless all of a cell's runs had the same target."""
+    thresholds, all_targets = [], []
+    for run in runs:
+        decision = as_stored(run).decision
+        if decision is None or decision.threshold is None or not decision.targets:
+            return None
+        thresholds.append(decision.threshold)
+        all_targets.append(decision.targets)
+    targets = all_targets[0]
+    if any(others != targets for others in all_targets):
+        return None
+    return OperatingPoint(
+        thresholds=thresholds,
+        precision=_reached("precision", targets.get("precision"), counts),
+        recall=_reached("recall", targets.get("recall"), counts),
+    )
+
+
+def _reached(metric: str, target: float | None, counts: Tally) -> Reached:
+    score = round(counts.score(metric), _DIGITS)
+    ends = list(interval(counts, metric))
+    if not has_width(ends):
+        ends = _without_any_spread(metric, score, counts)
+    return Reached(
+        score=score,
+        interval=[round(end, _DIGITS) for end in ends],
+        target=target,
+        missed=target is not None and score < target,
+    )
+
+
+def _without_any_spread(metric: str, score: float, counts: Tally) -> list[float]:
+    """Twenty right out of twenty is the same in every resample, and still far from certain.
+
+    This is Wilson's interval, with the groups that hold any of the metric's pairs as its trials.
+    """
+    from statsmodels.stats.proportion import proportion_confint
+
+    _, fp, fn, tp = counts.counts.sum(axis=1).T
+    groups = int(((fp if metric == "precision" else fn) + tp > 0).sum())
+    if not groups:
+        return [0.0, 1.0]
+    return [float(end) for end in proportion_confint(groups * score, groups, method="wilson")]
+
+
+def with_operating_points(submission: Submission, catalogue: Catalogue) -> Submission:
+    """Each run's own, in its details. It is there for the file's readers, and is never read."""
+    runs = []
+    for run in submission.runs:
+        if run.decision and not has_hidden_labels([run], catalogue):
+            point = operating_point([run], tally([run], catalogue))
+            if point:
+                run = run.noting(operating_point=point)
+        runs.append(run)
+    return submission if runs == list(submission.runs) else submission.replace(runs=runs)
 
 
 @dataclass(frozen=True)
@@ -46,6 +173,11 @@ class Result:
     partial: bool
     # With --target-precision or --target-recall.
     operating_point: OperatingPoint | None = None
+
+    @property
+    def counts(self) -> list[float]:
+        """The confusion counts, as the metrics take them."""
+        return [self.confusion.get(cell, 0) for cell in CELLS]
 
     @property
     def cell(self) -> Cell:

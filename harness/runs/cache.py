@@ -1,4 +1,4 @@
-"""What the cache holds, and clearing it.
+"""`harness cache`: what the cache holds, and clearing it.
 
 Only files that the harness is known to have written are touched, because --cache-dir can be a
 folder that holds other things too.
@@ -9,15 +9,21 @@ import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
-from harness.data.catalogue import Catalogue
-from harness.errors import HarnessError, quoted, suggest
+from harness import config
+from harness.data.catalogue import Catalogue, open_catalogue
+from harness.display import Tabular
+from harness.errors import HarnessError, UsageError, quoted, suggest
+from harness.keywords import takes
+from harness.options import References
 
 log = logging.getLogger(__name__)
+
 
 KINDS = {
     "downloads": "datasets, which are fetched again when needed",
@@ -83,7 +89,7 @@ def stored(catalogue: Catalogue) -> list[Stored]:
     return found
 
 
-def clear(kinds: Sequence[str], catalogue: Catalogue) -> int:
+def _clear(kinds: Sequence[str], catalogue: Catalogue) -> int:
     """The bytes freed. A training that is running is left alone."""
     for kind in kinds:
         if kind not in KINDS:
@@ -118,3 +124,34 @@ def _remove(path: Path) -> int:
     else:
         path.unlink(missing_ok=True)
     return size
+
+
+@dataclass(frozen=True, repr=False)
+class CacheContents(Tabular):
+    folder: Path
+    # In bytes.
+    freed: int
+    stored: Sequence[Stored]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [asdict(kind) for kind in self.stored]
+
+
+@takes(config.FOLDERS)
+def cache(
+    kinds: Sequence[str] | None = None,
+    *,
+    clear: bool = False,
+    task: References = None,
+    **options: Any,
+) -> CacheContents:
+    """What is stored. `clear` first deletes `kinds`: downloads (default), weights, runs, replies.
+
+    `task` gives your own tasks, whose downloads then count too.
+    """
+    if kinds and not clear:
+        raise UsageError("To delete these, pass --clear.")
+    catalogue, freed = open_catalogue(options, task), 0
+    if clear:
+        freed = _clear([kind.lower() for kind in kinds or ["downloads"]], catalogue)
+    return CacheContents(catalogue.locations.cache_dir, freed, stored(catalogue))

@@ -1,28 +1,88 @@
-"""From several submissions to one. Nothing is fitted on any split but validation."""
+"""`harness ensemble`: from several submissions to one, fitted on validation alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from harness.data.catalogue import Catalogue
+from harness import config
+from harness.boards.entries import locate_board
+from harness.config import DecisionOptions, EnsembleOptions, EntryOptions
+from harness.data.catalogue import Catalogue, open_catalogue
+from harness.data.outputs import check_outputs
+from harness.data.overlap import PairSet
+from harness.display import trained_on
 from harness.errors import HarnessError, UsageError
-from harness.files import digest
-from harness.phrases import trained_on
-from harness.runs.leakage import PairSet
-from harness.runs.members import LineUp, Member, line_ups
-from harness.scoring.combining import Combination, expected_best_threshold, log_odds
-from harness.scoring.metrics import Floats, to_maximise
-from harness.scoring.pair_scores import rounded_scores
+from harness.files import digest, require_writable_file
+from harness.keywords import takes
+from harness.options import Reference, References, optional_path
+from harness.results.evaluation import Entries, Evaluation, results_path, scored, several_entries
+from harness.runs.decided import decided
+from harness.runs.members import LineUp, Member, as_members, line_ups
+from harness.scoring.decisions import Combination, expected_best_threshold, log_odds
+from harness.scoring.metrics import Floats, rounded_scores, to_maximise
+from harness.submission.cells import validation_split
 from harness.submission.format import Run, Submission, Validation
-from harness.submission.pair_scores import validation_split
-from harness.submission.search import joined_searches
+from harness.submission.opening import open_submission, reading_of
+from harness.submission.settings import joined_searches
 from harness.submission.validation import described
 from harness.submission.warnings import Kind, RunWarning, stored_warnings, with_warnings
 
+_MOST_MEMBERS = 100
+
 # An entry's name can have 120 characters, and a target or a calibration adds to it.
 _LONGEST_NAME = 80
+
+
+@dataclass(frozen=True, repr=False)
+class EnsembleEvaluation(Evaluation):
+    """What `ensemble` returns."""
+
+    @property
+    def members(self) -> list[dict[str, Any]]:
+        """Each one's name and weight. Every run has weights of its own, and these are the mean."""
+        fits = [run.details["ensemble"] for run in self.submission.runs if run.details]
+        members = []
+        for place, name in enumerate(self.submission.members or []):
+            weight = fmean(fit["weights"][place] for fit in fits)
+            members.append({"name": name, "weight": round(weight, 4)})
+        return members
+
+
+@takes(config.ENSEMBLE)
+def ensemble(
+    members: Entries, task: References = None, *, output: Reference | None = None, **options: Any
+) -> EnsembleEvaluation:
+    """Combine submissions into one, with weights and a threshold that are fitted on validation.
+
+    Each member is a file, an entry's name or an `Evaluation`. `task` chooses among their runs, or
+    gives a task of your own. With `split="validation"`, no test score is computed.
+    """
+    sources = several_entries(members)
+    if not 2 <= len(sources) <= _MOST_MEMBERS:
+        raise UsageError(f"An ensemble needs from 2 to {_MOST_MEMBERS} members.")
+    catalogue, board = open_catalogue(options, task, sources), locate_board(options)
+    reading, submissions = reading_of(options, task), []
+    for source in sources:
+        report = open_submission(source, catalogue, reading, find_entry=board.require)
+        # The ensemble says the warnings that it inherits. Others could give a test score away.
+        submissions.append(replace(report, warnings=[]).accepted())
+    path = optional_path(output)
+    files = [source.path if isinstance(source, Evaluation) else source for source in sources]
+    check_outputs({"--output": path}, [*files, board], catalogue)
+
+    method, split = EnsembleOptions.of(options).method, reading.split
+    made = combined(as_members(submissions, catalogue), method, split, catalogue)
+    decide = DecisionOptions.of(options)
+    made = decided(made.replace(name=decide.name_for(made.name)), decide, catalogue)
+    entry = EntryOptions.of(options).also_declaring(made.extra_training_data or [])
+    submission = open_submission(made, catalogue, entry=entry).accepted()
+    path = path or results_path("ensemble", made.runs[0].task, digest(submission.to_json()))
+    require_writable_file(path)
+    submission.write(path)
+    return EnsembleEvaluation(**vars(scored(submission, catalogue, path)))
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,43 @@
 """Carrying out one training and its predictions, skipping whatever is already stored."""
 
+import json
 import logging
+import platform
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from importlib.metadata import version
 from operator import ne
 from pathlib import Path
 from statistics import fmean
 
-from harness.errors import first_line
-from harness.models.protocol import Job, Model, Predictions, TrainableModel
-from harness.runs.answers import SWAPPED_SCORES, predict, probe_for_scores
+import numpy as np
+
+from harness.data.overlap import PairSet
+from harness.data.split import Pair, normalize_pairs
+from harness.errors import HarnessError, first_line, quoted
+from harness.locations import APPLICATION
+from harness.models.llm.prompt import choose_examples
+from harness.models.protocol import Job, Model, Predictions, TrainableModel, speed
+from harness.runs.decided import with_decision
+from harness.runs.extra_data import ExtraData
 from harness.runs.plan import Plan
 from harness.runs.saving import save_model
 from harness.runs.store import Store
-from harness.runs.train_pairs import LearntPairs
-from harness.runs.training import Target, ValidationSet
+from harness.runs.training import Target, Training, ValidationSet
 from harness.scoring.decisions import Decision, fit_decision
-from harness.submission.deciding import with_decision
+from harness.scoring.metrics import Floats, rounded_scores
 from harness.submission.format import Run, Validation
 
 log = logging.getLogger(__name__)
+
+
+_SOURCES = {"train": "train", "validation": "validation", "extra_train": "--extra-train"}
+
+# In stored details only. With them, the swap check can be counted again at another threshold.
+SWAPPED_SCORES = "swapped_scores"
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,13 +129,13 @@ def predict_waiting(model: Model, work: Work) -> None:
     for target in work.waiting:
         if decide.is_asked:
             probe_for_scores(model, work.plan, target.pairs[0], decide.flags)
-        work.keep(target, predict(model, work.plan, target.pairs, target.swap_check))
+        work.keep(target, checked_predictions(model, work.plan, target.pairs, target.swap_check))
 
 
 def _try_validation(model: Model, work: Work) -> None:
     for target in work.wanted_validation():
         try:
-            work.keep(target, predict(model, work.plan, target.pairs))
+            work.keep(target, checked_predictions(model, work.plan, target.pairs))
         except Exception as error:  # A user's own model may know no pairs but the test's.
             log.warning("%s keeps no validation scores: %s", work.plan.title, first_line(error))
 
@@ -210,3 +228,143 @@ def _validation_record(validation: ValidationSet | None, work: Work) -> Validati
         probabilities=predictions.probabilities,
         scores=predictions.scores,
     )
+
+
+def report_shared_pairs(trainings: Sequence[Training], extra_data: Sequence[ExtraData]) -> None:
+    """Before any training, while a file can still be mended at no cost."""
+    by_title = {" + ".join(one.plan.train_on): one for one in trainings if one.plan.train_on}
+    for title, training in by_title.items():
+        counts = [f"{n:,} from {_SOURCES[name]}" for name, n in training.left_out.items() if n]
+        if counts:
+            log.info("Test pairs are left out of training on %s: %s.", title, ", ".join(counts))
+    for extra in extra_data:
+        extra_pairs = PairSet(extra.split.pairs)
+        for title, training in by_title.items():
+            if count := extra_pairs.count_in(training.validation.pairs):
+                log.warning(
+                    "%s has %s of the %s pairs of %s validation, which flatters the score there. "
+                    "Take them out of it.",
+                    extra.name,
+                    f"{count:,}",
+                    f"{len(training.validation):,}",
+                    title,
+                )
+
+
+class LearntPairs:
+    """What a run records of its training data, since whoever verifies it may lack the files."""
+
+    def __init__(self, training: Training) -> None:
+        self._training = training
+
+    def details_for(self, target: Target) -> dict[str, object]:
+        """Also when a count is 0: a sample or a few examples may lack what a whole split holds."""
+        training = self._training
+        if not training.plan.train_on:
+            return {}
+        details: dict[str, object] = {"test_pairs_in_training": self._count_in(target)}
+        if not training.plan.as_published or "extra_train" in training.left_out:
+            details["test_pairs_left_out"] = sum(training.left_out.values())
+        return details
+
+    def _count_in(self, target: Target) -> int:
+        """0 for a split that was itself learnt from, which nobody takes for a test."""
+        plan = self._training.plan
+        if target.task in plan.train_on and target.split in plan.model.family.learns_from:
+            return 0
+        if target.split == "test" and not plan.as_published:
+            return 0
+        return self._pairs.count_in(target.pairs)
+
+    @cached_property
+    def _pairs(self) -> PairSet:
+        plan, train = self._training.plan, self._training.train
+        if plan.model.shots:
+            train = train.take(choose_examples(train, plan.model.shots, plan.seed))
+        return PairSet([*train.pairs, *self._training.validation.pairs])
+
+
+def checked_predictions(
+    model: Model, plan: Plan, pairs: Sequence[Pair], swap_check: bool = False
+) -> Predictions:
+    """The model's answer, checked, with a record of how it was made."""
+    started = time.perf_counter()
+    answer = _ask(model, pairs, plan)
+    seconds = time.perf_counter() - started
+    # A model that had some of the work done already knows its own speed better.
+    details = {**speed(len(pairs), seconds), **answer.details}
+    if plan.model.revision:
+        details["revision"] = plan.model.revision
+    libraries = {"python": platform.python_version(), APPLICATION: version(APPLICATION)}
+    details |= {
+        "normalize": plan.recipe.normalize,
+        "libraries": libraries | answer.details.get("libraries", {}),
+        "prediction_seconds": round(seconds, 1),
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+    try:
+        json.dumps(details, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise HarnessError(
+            f"{plan.model.name} must give plain JSON values as details: {error}."
+        ) from error
+    if swap_check:
+        swapped = _ask(model, [(second, first) for first, second in pairs], plan)
+        details["changed_by_swap"] = round(np.not_equal(answer.labels, swapped.labels).mean(), 6)
+        details[SWAPPED_SCORES] = swapped.pair_scores
+    return replace(answer, details=details)
+
+
+def probe_for_scores(model: Model, plan: Plan, pair: Pair, flags: str) -> None:
+    """An endpoint that gives none is found out by one request, and not after all are paid for."""
+    if plan.model.family.kind == "api":
+        plan.model.with_scores(_ask(model, [pair], plan), flags)
+
+
+def _ask(model: Model, pairs: Sequence[Pair], plan: Plan) -> Predictions:
+    answer = model.predict(normalize_pairs(pairs) if plan.recipe.normalize else list(pairs))
+    if not isinstance(answer, Predictions):
+        answer = Predictions(answer)
+    count, name = len(pairs), plan.model.name
+    checked = Predictions(_checked_labels(answer.labels, count, name), details=answer.details)
+    threshold = answer.details.get("threshold")
+    cut = threshold if isinstance(threshold, int | float) else None
+    if answer.probabilities is not None:
+        numbers = _one_number_each(answer.probabilities, count)
+        if numbers is None or numbers.min() < 0 or numbers.max() > 1:
+            raise HarnessError(
+                f"{name} must give each pair one probability from 0 to 1, or give none. Other "
+                "numbers go in `scores`."
+            )
+        cut = 0.5 if cut is None else cut
+        return replace(checked, probabilities=rounded_scores(numbers, True, cut))
+    if answer.scores is not None:
+        numbers = _one_number_each(answer.scores, count)
+        if numbers is None:
+            raise HarnessError(f"{name} must give each pair one finite score, or give none.")
+        return replace(checked, scores=rounded_scores(numbers, False, cut))
+    return checked
+
+
+def _checked_labels(given: Sequence[int], count: int, name: str) -> list[int]:
+    """Casting would turn a probability of 0.9 into the label 0, so nothing is cast unchecked."""
+    labels = np.asarray(given)
+    if labels.shape != (count,):
+        raise HarnessError(
+            f"{name} returned the shape {labels.shape} for {count} pairs. predict must return a "
+            "flat list with a label for each pair."
+        )
+    if wrong := [label for label in labels.tolist() if label not in (0, 1)]:
+        raise HarnessError(
+            f"{name} returned {quoted(wrong[0])} as a label. predict must return 1 for a "
+            "paraphrase and 0 for none; probabilities go in harness.Predictions."
+        )
+    return [int(label) for label in labels.tolist()]
+
+
+def _one_number_each(given: Sequence[float], count: int) -> Floats | None:
+    try:
+        numbers = np.asarray(given, np.float64)
+    except (TypeError, ValueError):
+        return None
+    return numbers if numbers.shape == (count,) and np.isfinite(numbers).all() else None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.data.catalogue import Catalogue
+from harness.data.checks import inverted_labels, missing_sentences
 from harness.data.columns import find_split_column, read_split, showing_first_rows
-from harness.data.doubts import inverted_labels, missing_sentences
 from harness.data.own_data import DATA_SUFFIXES
 from harness.data.sources import read_data_file
 from harness.data.split import Split
@@ -67,11 +67,11 @@ def _read_file(path: Path, catalogue: Catalogue) -> Split:
     table, columns = read_data_file(path), catalogue.columns
     with showing_first_rows(table):
         split = read_split(table, columns)
-    doubts = missing_sentences(split)
+    signs = missing_sentences(split)
     if not columns.labels:
-        doubts += inverted_labels(split)
+        signs += inverted_labels(split)
     if column := find_split_column(table, columns):
-        doubts.append(f"All of its rows are trained on, whatever the column '{column}' says.")
-    for doubt in doubts:
-        log.warning("%s: %s", table.source, doubt)
+        signs.append(f"All of its rows are trained on, whatever the column '{column}' says.")
+    for sign in signs:
+        log.warning("%s: %s", table.source, sign)
     return split

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from harness.data.catalogue import Catalogue
+from harness.display import trained_on
 from harness.errors import HarnessError, some_of
-from harness.phrases import trained_on
-from harness.submission.cells import gold_and_predicted
+from harness.submission.cells import gold_and_predicted, validation_split
 from harness.submission.format import Run, Submission, Validation
-from harness.submission.pair_scores import validation_split
 from harness.submission.settings import named_by_differences, settings_of
 
 log = logging.getLogger(__name__)

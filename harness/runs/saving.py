@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import HarnessError, first_line
-from harness.files import slug
-from harness.folders import atomic_folder, require_writable_place
-from harness.models.hub.model_files import has_weights, read_config
+from harness.files import atomic_folder, require_writable_place, slug
+from harness.models.hub.checkpoint import has_weights, read_config
 from harness.models.protocol import FittedModel, Model, SaveableModel
-from harness.models.saved import CONFIG, RECORD_KEY, SavedRecord
-from harness.models.spec import ModelSpec
+from harness.models.spec import CONFIG, RECORD_KEY, ModelSpec, SavedRecord
 from harness.runs.plan import Plan
 from harness.runs.store import Store
 from harness.scoring.decisions import Decision

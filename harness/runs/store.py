@@ -1,4 +1,8 @@
-"""One training's folder in the cache: its finished predictions, and what lets it resume."""
+"""One training's folder in the cache: its finished predictions, and what lets it resume.
+
+Somebody who names a precision, or turns the fast path off, wants to see that very rounding. Such a
+run is stored apart, and is never answered by one that was made otherwise.
+"""
 
 import json
 import logging
@@ -8,20 +12,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 from filelock import FileLock, Timeout
 
+from harness.config import Precision
 from harness.errors import HarnessError, first_line
 from harness.files import digest, remove_unfinished, require_writable_folder, slug, write_text
 from harness.locations import Locations
 from harness.models.protocol import Predictions
+from harness.models.spec import ModelSpec
 from harness.records import refuse_newer_format
-from harness.runs.arithmetic import Arithmetic
 from harness.runs.training import Target, Training
 
 log = logging.getLogger(__name__)
 
+
 FORMAT = 1
+
+
+def uses_device(model: ModelSpec) -> bool:
+    return model.family.kind not in ("baseline", "api")
+
+
+@dataclass(frozen=True)
+class Numerics:
+    """At their defaults, the fields ask for nothing."""
+
+    precision: str = "auto"
+    fast_path: bool = True
+
+    @classmethod
+    def asked_of(cls, model: ModelSpec) -> "Numerics":
+        if not uses_device(model):
+            return cls()
+        return cls(model.options.precision, model.options.fast_path)
+
+    @classmethod
+    def every(cls) -> Iterator["Numerics"]:
+        for fast_path in (True, False):
+            for precision in get_args(Precision):
+                yield cls(precision, fast_path)
+
+    def is_met_by(self, made: "Numerics") -> bool:
+        has_precision = self.precision in ("auto", made.precision)
+        return has_precision and (self.fast_path or not made.fast_path)
 
 
 @dataclass(frozen=True)
@@ -29,18 +64,18 @@ class Store:
     training: Training
     locations: Locations
     # What was asked for when the folder was begun.
-    arithmetic: Arithmetic
+    numerics: Numerics
 
     @classmethod
     def find(cls, training: Training, locations: Locations, force: bool = False) -> "Store":
         """The training's own folder, unless only another's finished work can answer it."""
-        asked = Arithmetic.asked_of(training.plan.model)
+        asked = Numerics.asked_of(training.plan.model)
         own = cls(training, locations, asked)
         if force or own.folder.exists():
             return own
-        for arithmetic in Arithmetic.every():
-            other = cls(training, locations, arithmetic)
-            made = other._arithmetic_used()
+        for numerics in Numerics.every():
+            other = cls(training, locations, numerics)
+            made = other._numerics_used()
             if made and asked.is_met_by(made):
                 # It is carried on as it was begun, so that the folder stays of one kind.
                 return replace(other, training=_computing_with(made, training))
@@ -48,9 +83,9 @@ class Store:
 
     @property
     def key(self) -> str:
-        if self.arithmetic == Arithmetic():
+        if self.numerics == Numerics():
             return self.training.key
-        return digest([self.training.key, self.arithmetic.precision, self.arithmetic.fast_path])
+        return digest([self.training.key, self.numerics.precision, self.numerics.fast_path])
 
     @property
     def folder(self) -> Path:
@@ -109,7 +144,7 @@ class Store:
     def _file(self, key: str) -> Path:
         return self.folder / f"predictions-{key}.json"
 
-    def _arithmetic_used(self) -> Arithmetic | None:
+    def _numerics_used(self) -> Numerics | None:
         """With the precision that "auto" came to, if it was one. None if nothing is finished."""
         try:
             files = list(self.folder.glob(self._file("*").name))
@@ -117,8 +152,8 @@ class Store:
             return None  # Another process has just cleared it.
         if not files:
             return None
-        if self.arithmetic.precision != "auto":
-            return self.arithmetic
+        if self.numerics.precision != "auto":
+            return self.numerics
         precisions: set[str] = set()
         for predictions in filter(None, map(_read, files)):
             details = predictions.details
@@ -126,12 +161,12 @@ class Store:
             for step in (details, *details.get("epochs", [])):
                 precisions.add(step.get("precision", "auto"))
         precision = precisions.pop() if len(precisions) == 1 else "auto"
-        return replace(self.arithmetic, precision=precision)
+        return replace(self.numerics, precision=precision)
 
 
-def _computing_with(arithmetic: Arithmetic, training: Training) -> Training:
+def _computing_with(numerics: Numerics, training: Training) -> Training:
     model = training.plan.model
-    options = model.options.replace(precision=arithmetic.precision, fast_path=arithmetic.fast_path)
+    options = model.options.replace(precision=numerics.precision, fast_path=numerics.fast_path)
     return training.of_model(replace(model, options=options))
 
 

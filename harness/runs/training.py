@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 
 from harness.config import Config, SplitName
 from harness.data.catalogue import Catalogue
+from harness.data.overlap import PairSet
 from harness.data.sampling import stratified_sample
 from harness.data.split import Pair, Split, concatenate
 from harness.errors import HarnessError
 from harness.files import digest, file_sha256
 from harness.models.spec import ModelSpec
 from harness.runs.extra_data import ExtraData
-from harness.runs.leakage import PairSet
 from harness.runs.plan import Experiment, Plan
-from harness.submission.pair_scores import joined_validation
+from harness.submission.cells import joined_validation
 
 log = logging.getLogger(__name__)
 

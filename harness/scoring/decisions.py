@@ -1,26 +1,212 @@
-"""The step after a model: from its scores to probabilities and answers, fitted on validation."""
+"""From scores to answers: thresholds, calibration and weights, all fitted on validation."""
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
 from harness.config import DecisionOptions
 from harness.errors import HarnessError
 from harness.records import Record
-from harness.scoring.metrics import Floats
-from harness.scoring.pair_scores import rounded_scores
-from harness.scoring.thresholds import threshold_for
+from harness.scoring.metrics import METRICS, Floats, rounded_scores, to_maximise
 
 log = logging.getLogger(__name__)
+
+
+# The pairs that a precision or a recall is a share of. The top three are often all right by luck.
+FEWEST_PAIRS = 10
+# With fewer, even a perfect record leaves the true share as low as 94%, at 95% confidence.
+_PAIRS_TO_TRUST = 50
+
+# Penalties beside a loss that is summed over pairs, so they count for less as the split grows.
+# The first pulls the weights toward each other. The second keeps them finite where the scores
+# separate the labels perfectly.
+_TOWARD_EQUAL = 2.0
+_TOWARD_ZERO = 0.1
+# A probability of 0 or 1 counts as this far from it.
+_SUREST = 1e-4
+_THRESHOLD_DIGITS = 6
 
 # A probability of exactly 0 or 1 has no logit.
 _LEAST_PROBABILITY = 1e-15
 # As good as none: Platt's targets already keep the slope finite.
 _INVERSE_PENALTY = 1e6
+
+
+def best_threshold(
+    scores: ArrayLike, gold: ArrayLike, metric: str, candidates: ArrayLike | None = None
+) -> float:
+    """The lowest candidate with the best metric. By default they lie between distinct scores."""
+    values = np.asarray(scores, np.float64)
+    thresholds = _every_cut(values) if candidates is None else np.asarray(candidates, np.float64)
+    by_threshold = METRICS[to_maximise(metric)](_confusions(values, gold, thresholds))
+    return float(thresholds[by_threshold.argmax()])
+
+
+def smoothed_threshold(
+    scores: ArrayLike, gold: ArrayLike, metric: str, at_least: float = -math.inf
+) -> float:
+    """The best cut if a logistic curve through the scores is true. A few pairs can't sway it.
+
+    Cuts whose metric on `gold` is under `at_least` are passed over, unless all of them are.
+    """
+    values, labels = np.asarray(scores, np.float64), np.asarray(gold)
+    measure, cuts = METRICS[to_maximise(metric)], _every_cut(values)
+    distinct, pairs = np.unique(values, return_counts=True)
+    chances = Combination.fit(values[:, None], labels).probabilities(distinct[:, None])
+    # The last cut lies above every pair.
+    expected = measure(expected_confusions(np.append(chances, 1.0), np.append(pairs, 0)))
+    measured = measure(_confusions(values, labels, cuts))
+    # Where the scores separate the labels, no curve says more than that.
+    allowed = measured >= (1 if measured.max() == 1 else at_least)
+    return float(cuts[np.where(allowed | ~allowed.any(), expected, -np.inf).argmax()])
+
+
+def threshold_for(
+    targets: Mapping[str, float], scores: Floats, gold: ArrayLike
+) -> tuple[float, dict[str, float]]:
+    """A threshold that meets a target precision, recall or both, and the two that it gives.
+
+    Of those that do, it has the best recall; or, if recall is the only target, the best precision.
+    """
+    # Short enough to print, and to give to --threshold.
+    thresholds = np.array([float(f"{cut:.15g}") for cut in _every_cut(scores)[1:-1]])
+    thresholds = np.concatenate([[scores.min()], thresholds])
+    counts = _confusions(scores, gold, thresholds)
+    precision, recall = METRICS["precision"](counts), METRICS["recall"](counts)
+    accepted, paraphrases = counts[:, 1] + counts[:, 3], int(counts[0, 3])
+    if paraphrases < FEWEST_PAIRS:
+        raise HarnessError(
+            f"Validation has only {paraphrases} paraphrases, and a threshold needs at least "
+            f"{FEWEST_PAIRS}. Give it more pairs, or raise --limit."
+        )
+    allowed = (accepted >= FEWEST_PAIRS) & (recall >= targets.get("recall", 0))
+    meets = np.flatnonzero(allowed & (precision >= targets.get("precision", 0)))
+    if not len(meets):
+        best = max(np.flatnonzero(allowed), key=lambda cut: (precision[cut], recall[cut]))
+        raise _unreachable(targets, precision[best], recall[best])
+    first, second = (recall, precision) if "precision" in targets else (precision, recall)
+    chosen = max(meets, key=lambda cut: (first[cut], second[cut]))
+    support = {"precision": int(accepted[chosen]), "recall": paraphrases}
+    for metric in targets:
+        if support[metric] < _PAIRS_TO_TRUST:
+            log.warning(
+                "The threshold's %s rests on only %d validation pairs, so other pairs may well "
+                "miss the target. More validation pairs would make it surer.",
+                metric,
+                support[metric],
+            )
+    reached = {"precision": float(precision[chosen]), "recall": float(recall[chosen])}
+    return float(thresholds[chosen]), {metric: round(share, 8) for metric, share in reached.items()}
+
+
+def _unreachable(targets: Mapping[str, float], precision: float, recall: float) -> HarnessError:
+    wanted = " and ".join(f"a {metric} of {target:g}" for metric, target in targets.items())
+    # Rounded down, so that it can be asked for.
+    best = math.floor(precision * 10_000) / 10_000
+    return HarnessError(
+        f"No threshold gives {wanted} on validation, from {FEWEST_PAIRS} pairs or more. The best "
+        f"possible precision is {best:g}, at a recall of {recall:.4g}. Lower the target, or use a "
+        "stronger model. The training is kept."
+    )
+
+
+def _confusions(scores: Floats, gold: ArrayLike, thresholds: Floats) -> Floats:
+    """TN, FP, FN and TP at each threshold."""
+    labels = np.asarray(gold)
+    negatives, positives = np.sort(scores[labels == 0]), np.sort(scores[labels == 1])
+    tn, fn = np.searchsorted(negatives, thresholds), np.searchsorted(positives, thresholds)
+    return np.stack([tn, len(negatives) - tn, fn, len(positives) - fn], axis=-1).astype(np.float64)
+
+
+def _every_cut(values: Floats) -> Floats:
+    """From the threshold that accepts every pair to the one that accepts none."""
+    distinct = np.unique(values)
+    between = (distinct[:-1] + distinct[1:]) / 2
+    above_all = np.nextafter(distinct[-1], np.inf)
+    return np.concatenate([distinct[:1], between, [above_all]])
+
+
+def log_odds(probabilities: Floats) -> Floats:
+    bounded = np.clip(probabilities, _SUREST, 1 - _SUREST)
+    return np.asarray(np.log(bounded / (1 - bounded)))
+
+
+@dataclass(frozen=True)
+class Combination:
+    """Its arrays have an item for each member."""
+
+    # Of the validation scores. Standardising by them puts a cosine and log-odds on one scale.
+    means: Floats
+    deviations: Floats
+    coefficients: Floats
+    intercept: float
+
+    @classmethod
+    def fit(cls, scores: Floats, gold: NDArray[np.int64]) -> "Combination":
+        """`scores` has a row for each validation pair, and a column for each member."""
+        varies = np.ptp(scores, axis=0) > 0
+        means, deviations = scores.mean(axis=0), np.where(varies, scores.std(axis=0), 1.0)
+        standardised = (scores - means) / deviations
+        coefficients = np.zeros(len(means))
+        coefficients[varies], intercept = _logistic_fit(standardised[:, varies], gold)
+        return cls(means, deviations, coefficients, intercept)
+
+    @property
+    def weights(self) -> list[float]:
+        """They sum to 1, unless no member's scores say anything of the labels."""
+        total = self.coefficients.sum() or 1.0
+        return [round(float(one / total), 4) for one in self.coefficients]
+
+    def probabilities(self, scores: Floats) -> Floats:
+        from scipy.special import expit
+
+        standardised = (scores - self.means) / self.deviations
+        return np.asarray(expit(standardised @ self.coefficients + self.intercept))
+
+
+def _logistic_fit(features: Floats, gold: NDArray[np.int64]) -> tuple[Floats, float]:
+    """With no negative coefficient. scikit-learn has neither that bound nor the first penalty."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    count = features.shape[1]
+
+    def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
+        coefficients, intercept = parameters[:-1], parameters[-1]
+        logits = features @ coefficients + intercept
+        unequal = coefficients - coefficients.sum() / max(count, 1)
+        pull = _TOWARD_EQUAL * unequal + _TOWARD_ZERO * coefficients
+        loss = (np.logaddexp(0, logits) - gold * logits).sum() + pull @ coefficients / 2
+        errors = expit(logits) - gold
+        return loss, np.append(features.T @ errors + pull, errors.sum())
+
+    bounds = [(0, None)] * count + [(None, None)]
+    found = minimize(loss_and_gradient, np.zeros(count + 1), jac=True, bounds=bounds).x
+    return found[:-1], float(found[-1])
+
+
+def expected_best_threshold(probabilities: Floats, metric: str) -> float:
+    """The cut with the best metric if the fitted probabilities are true.
+
+    The cut that is best for the labels themselves follows the noise of a few pairs near it.
+    """
+    values, pairs = np.unique(probabilities, return_counts=True)
+    cuts = np.append(0.0, (values[:-1] + values[1:]) / 2)
+    expected = METRICS[metric](expected_confusions(values, pairs))
+    return round(float(cuts[expected.argmax()]), _THRESHOLD_DIGITS)
+
+
+def expected_confusions(probabilities: Floats, pairs: NDArray[np.intp]) -> Floats:
+    """TN, FP, FN and TP for a cut just under each of the rising probabilities, if they are true."""
+    positives, negatives = pairs * probabilities, pairs * (1 - probabilities)
+    fn, tn = positives.cumsum() - positives, negatives.cumsum() - negatives
+    return np.stack([tn, negatives.sum() - tn, fn, positives.sum() - fn], axis=-1)
 
 
 class HasScores(Protocol):

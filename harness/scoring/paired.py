@@ -7,19 +7,21 @@ Ranking many scores on many groups would take the bootstrap minutes. There the s
 from the jackknife, which leaves out each group in turn and gives the same to within 3%.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import compress
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
 
 from harness.scoring.bootstrap import ALPHA, RESAMPLES, Tally, has_width, resampled_scores, welch
 from harness.scoring.metrics import METRICS, Floats, direction
 
 # Up to here, resampling is cheap, since every score can share one table of draws.
 MOST_GROUPS_RESAMPLED = 400
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class _AllDifferences:
     """Entry [i, j] of each array is about score i minus score j."""
 
     def __init__(self, tallies: Sequence[Tally], metric: str, covariance: Floats) -> None:
+        # Here, because a board whose ranks are stored need not wait for scipy.
+        from scipy.special import stdtr
+
         scores = np.array([tally.score(metric) for tally in tallies])
         variance = np.diag(covariance)
         paired_variance = np.maximum(variance[:, None] + variance - 2 * covariance, 0)
@@ -75,6 +80,8 @@ def _changes_without_each_group(tally: Tally, metric: str) -> Floats:
 
 
 def difference(first: Tally, second: Tally, metric: str, resamples: int = RESAMPLES) -> Difference:
+    from scipy.special import stdtrit
+
     both = [first, second]
     every = _AllDifferences(both, metric, bootstrap_covariance(both, metric, resamples))
     value = float(every.values[0, 1])
@@ -85,45 +92,60 @@ def difference(first: Tally, second: Tally, metric: str, resamples: int = RESAMP
 
 def holm(p_values: Floats) -> NDArray[np.bool_]:
     """Which tests are significant, with at most ALPHA's chance that any of them wrongly is."""
+    # statsmodels' own collects garbage at each call, and a board makes a call for each row.
     order = np.argsort(p_values, kind="stable")
     passes = p_values[order] <= ALPHA / np.arange(len(order), 0, -1)
     return np.logical_and.accumulate(passes)[np.argsort(order)]
 
 
-class Rank(NamedTuple):
-    """A 95% confidence interval for one score's rank (Mogstad et al., 2024).
+@dataclass(frozen=True)
+class Ranking(Generic[Key]):
+    """The paired tests among some scores, from which the ranks among any of them follow."""
 
-    So the scores whose `best` is 1 are a 95% confidence set for the best of all.
-    """
+    # The best first, each with those that its own comparisons can't tell it from.
+    ties: Mapping[Key, Set[Key]]
 
-    best: int
-    worst: int
-    # The places of the scores that its own comparisons can't tell it from.
-    ties: list[int]
+    @classmethod
+    def of(
+        cls, tallies: Mapping[Key, Tally], metric: str, resamples: int = RESAMPLES
+    ) -> "Ranking[Key]":
+        """Each is corrected for its own comparisons alone, so others' cost it nothing."""
+        keys = sorted(tallies, key=lambda key: -direction(metric) * tallies[key].score(metric))
+        counts = [tallies[key] for key in keys]
+        if len(counts[0].counts) > MOST_GROUPS_RESAMPLED:
+            covariance = jackknife_covariance(counts, metric)
+        else:
+            covariance = bootstrap_covariance(counts, metric, resamples)
+        every = _AllDifferences(counts, metric, covariance)
+        lead, is_other = direction(metric) * every.values, ~np.eye(len(keys), dtype=bool)
+        differs = np.zeros_like(is_other)
+        for row, others in enumerate(is_other):
+            differs[row, others] = holm(every.p_values[row, others])
+        is_unbeaten = ~(differs & (lead < 0)).any(axis=1)
+        # No score is certain of first place while another could hold it.
+        differs[np.ix_((lead >= 0).all(axis=1), is_unbeaten)] = False
+        tied = zip(keys, (is_other & ~differs).tolist(), strict=True)
+        return cls({key: set(compress(keys, is_tie)) for key, is_tie in tied})
 
+    def among(self, rivals: Collection[Key]) -> dict[Key, tuple[int, int]]:
+        """Each one's best and worst rank: a 95% confidence interval (Mogstad et al., 2024).
 
-def ranks(tallies: Sequence[Tally], metric: str, resamples: int = RESAMPLES) -> list[Rank]:
-    """Each is corrected for its own comparisons alone, so those between others cost it nothing."""
-    if len(tallies[0].counts) > MOST_GROUPS_RESAMPLED:
-        covariance = jackknife_covariance(tallies, metric)
-    else:
-        covariance = bootstrap_covariance(tallies, metric, resamples)
-    every = _AllDifferences(tallies, metric, covariance)
-    lead, is_other = direction(metric) * every.values, ~np.eye(len(tallies), dtype=bool)
-    differs = np.zeros_like(is_other)
-    for row, others in enumerate(is_other):
-        differs[row, others] = holm(every.p_values[row, others])
-    beaten_by = (differs & (lead < 0)).sum(axis=1)
-    # No score is certain of first place while another could hold it.
-    differs[np.ix_((lead >= 0).all(axis=1), beaten_by == 0)] = False
-    beats = (differs & (lead > 0)).sum(axis=1)
-    return [
-        Rank(int(1 + above), int(len(tallies) - below), np.flatnonzero(is_tie).tolist())
-        for above, below, is_tie in zip(beaten_by, beats, is_other & ~differs, strict=True)
-    ]
+        So those whose best is 1 are a 95% confidence set for the best of all.
+        """
+        ahead: set[Key] = set()
+        behind, ranks = set(rivals).intersection(self.ties), {}
+        count = len(behind)
+        for key, ties in self.ties.items():
+            if key in behind:
+                behind.remove(key)
+                ranks[key] = 1 + len(ahead - ties), count - len(behind - ties)
+                ahead.add(key)
+        return ranks
 
 
 def rank_ranges(
     tallies: Sequence[Tally], metric: str, resamples: int = RESAMPLES
 ) -> list[tuple[int, int]]:
-    return [(rank.best, rank.worst) for rank in ranks(tallies, metric, resamples)]
+    places = range(len(tallies))
+    ranks = Ranking.of(dict(enumerate(tallies)), metric, resamples).among(places)
+    return [ranks[place] for place in places]

@@ -1,21 +1,55 @@
-"""The cells that a submission's runs make up, and a run's labels beside the gold ones."""
+"""The cells that a submission's runs make up, and a run's answers beside the gold labels."""
 
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harness.data.catalogue import Catalogue
 from harness.data.sources import read_upstream
+from harness.data.split import Split, concatenate
 from harness.data.task import without_sample
 from harness.errors import HarnessError
-from harness.submission.format import Run
+from harness.scoring.metrics import Floats
+from harness.submission.format import Run, Validation
 from harness.submission.prediction_file import read_predictions
-from harness.submission.subsets import SubsetRun, as_stored, with_subset_runs
 
 Ints = NDArray[np.int64]
+
+
+class SubsetRun(Run):
+    """It holds no predictions, so it can be listed with no data at hand. It is never stored."""
+
+    whole_run: Run
+
+
+def with_subset_runs(runs: Sequence[Run], catalogue: Catalogue) -> list[Run]:
+    """The runs, and those that follow from them wherever a subset has none of its own."""
+    extended = list(runs)
+    for subset, whole in catalogue.subsets.items():
+        answered = {_split_and_training(run) for run in runs if run.task == subset}
+        for run in runs:
+            if run.task != whole or run.partial or _split_and_training(run) in answered:
+                continue
+            if run.split in catalogue.task(subset).splits:
+                cell: dict[str, Any] = {
+                    "split": run.split,
+                    "train_on": run.train_on,
+                    "seed": run.seed,
+                }
+                extended.append(SubsetRun.model_construct(task=subset, whole_run=run, **cell))
+    return extended
+
+
+def _split_and_training(run: Run) -> tuple[str, frozenset[str]]:
+    return run.split, frozenset(map(without_sample, run.train_on))
+
+
+def as_stored(run: Run) -> Run:
+    """The run that the submission holds."""
+    return run.whole_run if isinstance(run, SubsetRun) else run
 
 
 class Cell(NamedTuple):
@@ -93,3 +127,34 @@ def gold_and_predicted(run: Run, catalogue: Catalogue) -> tuple[Ints, Ints]:
         places = list(run.unanswered)
         predicted[places] = 1 - gold[places]
     return gold[np.argsort(ids)], predicted[np.argsort(ids)]
+
+
+def gold_and_scores(run: Run, catalogue: Catalogue) -> tuple[Ints, Floats] | None:
+    """In the order of the pairs' ids. None for a run that has only labels."""
+    stored = as_stored(run)
+    if stored.pair_scores is None:
+        return None
+    gold, _ = gold_and_predicted(run, catalogue)
+    scores = np.array(stored.pair_scores, np.float64)
+    if stored.ids is not None:
+        scores = scores[np.argsort(stored.ids)]
+    if isinstance(run, SubsetRun):
+        scores = scores[np.array(catalogue.split(run.task, run.split).kept_rows)]
+    return gold, scores
+
+
+def joined_validation(tasks: Sequence[str], catalogue: Catalogue) -> Split:
+    return concatenate([catalogue.split(task, "validation") for task in tasks])
+
+
+def validation_split(validation: Validation, catalogue: Catalogue) -> Split:
+    """The pairs that the record is for, in its order, with their gold labels."""
+    whole = joined_validation(validation.tasks, catalogue)
+    ids = range(len(whole)) if validation.ids is None else list(map(int, validation.ids))
+    fits = len(ids) == len(validation.predictions) and max(ids, default=0) < len(whole)
+    if whole.fingerprint != validation.fingerprint or not fits:
+        raise HarnessError(
+            "The run's validation scores were made on other data than the validation split of "
+            f"{' + '.join(validation.tasks)} now has. Evaluate the model again."
+        )
+    return whole if validation.ids is None else whole.take(ids)

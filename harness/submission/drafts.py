@@ -2,28 +2,42 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
+from harness.config import SplitName
 from harness.data.catalogue import Catalogue
 from harness.data.task import without_sample
-from harness.errors import HarnessError, Problem, quoted, some_of
+from harness.errors import HarnessError, Problem, UsageError, quoted, some_of
 from harness.files import slug
-from harness.formats.archives import gunzip, is_gzip, is_zip, unzip
-from harness.formats.documents import MEGABYTE, read_bytes
+from harness.formats.documents import MEGABYTE, gunzip, is_gzip, is_zip, read_bytes, unzip
 from harness.formats.tables import read_json_object, read_table
 from harness.submission.format import Run, Submission
-from harness.submission.lengths import would_fit
-from harness.submission.prediction_file import read_predictions
-from harness.submission.reading import Reading
+from harness.submission.prediction_file import read_predictions, would_fit
 
 log = logging.getLogger(__name__)
+
 
 # A pair with its score takes about 10 bytes.
 MAX_SUBMISSION_BYTES = 128 * MEGABYTE
 _LONGEST_NAME = 120
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """All that a prediction file doesn't say for itself, and a submission does."""
+
+    tasks: Sequence[str | Path] = ()
+    split: SplitName = "test"
+    # None stands for the task itself, the claim that flatters least.
+    train_on: Sequence[str | Path] | None = None
+    seed: int = 0
+    # As in `PredictionFileOptions`.
+    column: str | None = None
+    threshold: float | None = None
+    first_id: int = 0
 
 
 @dataclass(frozen=True)
@@ -136,7 +150,7 @@ def _read_run(
         column=reading.column,
         threshold=reading.threshold,
         first_id=reading.first_id,
-        would_fit=lambda count: would_fit(count, catalogue),
+        hint=lambda count: would_fit(count, catalogue),
     )
     log.info("%s", found.description)
     if split.recut_on and not found.has_sentences:
@@ -160,3 +174,63 @@ def _read_run(
         probabilities=found.probabilities,
         scores=found.scores,
     )
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The runs that were asked for. None stands for any."""
+
+    split: str | None = None
+    seed: int | None = None
+    # Tasks' names.
+    train_on: Sequence[str] | None = None
+
+    def chosen_from(self, draft: Draft) -> Draft:
+        runs = [run for run in draft.runs if self._has(run)]
+        if len(runs) == len(draft.runs):
+            return draft
+        if not runs:
+            raise UsageError(
+                f"{draft.source} has no run with {self}, only with {self._stated_by(draft.runs)}. "
+                "A submission's runs state their own, and the flag only chooses among them."
+            )
+        return replace(draft, document=draft.document | {"runs": runs})
+
+    def require_all_of(self, draft: Draft) -> None:
+        if others := [run for run in draft.runs if not self._has(run)]:
+            raise UsageError(
+                f"{draft.source} is a submission, which is taken whole, and it has runs with "
+                f"{self._stated_by(others)}. Leave out {self}."
+            )
+
+    def __str__(self) -> str:
+        return self._as_flags(vars(self))
+
+    def _has(self, run: Any) -> bool:
+        if not isinstance(run, dict):
+            return True  # Validation reports it.
+        has_split = self.split is None or run.get("split") == self.split
+        has_seed = self.seed is None or run.get("seed") == self.seed
+        return has_split and has_seed and self._has_training(run.get("train_on"))
+
+    def _has_training(self, stated: object) -> bool:
+        if self.train_on is None or not isinstance(stated, list):
+            return True
+        samples = {str(task) for task in stated}
+        return set(self.train_on) in (samples, set(map(without_sample, samples)))
+
+    def _stated_by(self, runs: Sequence[Mapping[str, Any]]) -> str:
+        return some_of(list(dict.fromkeys(self._as_flags(run) for run in runs)))
+
+    def _as_flags(self, run: Mapping[str, Any]) -> str:
+        """Only those that this selection sets."""
+        flags = []
+        if self.split is not None:
+            flags.append(f"--split {run.get('split')}")
+        if self.seed is not None:
+            flags.append(f"--seed {run.get('seed')}")
+        if self.train_on is not None:
+            stated = run.get("train_on")
+            tasks = stated if isinstance(stated, list) and stated else ["none"]
+            flags += [f"--train-on {task}" for task in tasks]
+        return " ".join(flags)

@@ -1,21 +1,22 @@
 """The one way to open a submission, whatever form it is handed in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from harness.config import EntryOptions
-from harness.data.catalogue import Catalogue
+from harness import config
+from harness.config import EntryOptions, PredictionFileOptions, RunOptions
+from harness.data.catalogue import Catalogue, open_catalogue
 from harness.data.task import without_sample
 from harness.errors import DataUnavailableError, HarnessError, Message, UsageError, quoted, some_of
-from harness.submission.cells import gold_and_predicted
-from harness.submission.drafts import Draft, Upload, draft_from_predictions
+from harness.keywords import takes
+from harness.options import Keywords, Reference, References, refuse_unused, several
+from harness.submission.cells import as_stored, gold_and_predicted, with_subset_runs
+from harness.submission.drafts import Draft, Reading, Selection, Upload, draft_from_predictions
 from harness.submission.format import Run, Submission
 from harness.submission.prediction_file import as_json_file
-from harness.submission.reading import Reading
-from harness.submission.selection import Selection
-from harness.submission.subsets import as_stored, with_subset_runs
-from harness.submission.validation import Report, validate
+from harness.submission.validation import Report, validate_draft
 
 
 def open_submission(
@@ -37,7 +38,8 @@ def open_submission(
     Where `reading` names tasks, the runs on other tasks are left out, unless `every_task`.
     So are those outside `selection`; with `every_task`, they are refused.
     """
-    reading = reading or Reading()
+    # An evaluation stands for its submission.
+    source, reading = getattr(source, "submission", source), reading or Reading()
     tasks = {catalogue.resolve(task).name for task in reading.tasks}
     chosen = set() if every_task else tasks
     try:
@@ -51,7 +53,7 @@ def open_submission(
             draft = selection.chosen_from(draft)
         if entry:
             draft = replace(draft, document=draft.document | entry.changed())
-        report = validate(draft, catalogue)
+        report = validate_draft(draft, catalogue)
     except (DataUnavailableError, UsageError):
         raise
     except HarnessError as error:
@@ -127,3 +129,54 @@ def _standing_alone(run: Run, catalogue: Catalogue) -> Run:
         details=stored.details,
         predictions=predicted.tolist(),
     )
+
+
+def reading_of(options: Keywords, tasks: References, train_on: References = None) -> Reading:
+    """`train_on` is None for the task itself, and `[]` or "none" for nothing."""
+    trained_on = None if train_on is None else several(train_on)
+    run = RunOptions.of(options)
+    return Reading(
+        tasks=several(tasks),
+        split=run.split,
+        train_on=[] if _means_nothing(trained_on) else trained_on,
+        seed=run.seed,
+        **PredictionFileOptions.among(options),
+    )
+
+
+def selection_of(options: Keywords, catalogue: Catalogue, train_on: References = None) -> Selection:
+    """Only what was given: the defaults are for prediction files, and choose among no runs."""
+    tasks = reading_of(options, None, train_on).train_on
+    names = None if tasks is None else [catalogue.resolve(task).name for task in tasks]
+    return Selection(options.get("split"), options.get("seed"), names)
+
+
+def require_prediction_file(options: Keywords, reports: Sequence[Report]) -> None:
+    """The options for reading a prediction file need one among what was opened."""
+    given = list(PredictionFileOptions.of(options).changed())
+    if given and not any(report.from_prediction_file or report.error for report in reports):
+        sources = " and ".join(report.source for report in reports)
+        why = "A submission's labels are already decided, and only a prediction file is read so."
+        refuse_unused(given, f"on {sources}", why)
+
+
+def _means_nothing(tasks: Sequence[Reference] | None) -> bool:
+    return [str(task).lower() for task in tasks or []] in (["none"], ["nothing"])
+
+
+@takes(config.VALIDATE)
+def validate(predictions: object, task: References = None, **options: Any) -> Report:
+    """Every problem in a submission, or in anything that `score` takes, with its place and fix.
+
+    Problems are not raised: see the report's `valid`, `problems` and `warnings`.
+    """
+    catalogue = open_catalogue(options, task, [predictions])
+    report = open_submission(
+        predictions,
+        catalogue,
+        reading_of(options, task),
+        selection=selection_of(options, catalogue),
+        every_task=True,
+    )
+    require_prediction_file(options, [report])
+    return report

@@ -4,8 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from harness.data.labels import parse_label
-from harness.data.roles import LABEL, SENTENCE1, SENTENCE2, Assignment, Role, assign_roles
+from harness.data.roles import (
+    LABEL,
+    SENTENCE1,
+    SENTENCE2,
+    Assignment,
+    Role,
+    assign_roles,
+    parse_label,
+)
 from harness.data.split import Split
 from harness.errors import HarnessError, some_of
 from harness.formats.sheet import Sheet, column_key, parse_number, with_first_row_as_header

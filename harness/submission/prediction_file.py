@@ -2,28 +2,41 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
-from harness.data.labels import LABEL_SPELLINGS
-from harness.data.roles import Assignment
-from harness.data.split import Split
-from harness.errors import HarnessError, Message, Problem, quoted
+from harness.data.catalogue import Catalogue
+from harness.data.roles import LABEL_SPELLINGS, Assignment
+from harness.data.split import Pair, Split
+from harness.data.task import Task
+from harness.errors import HarnessError, Message, Problem, quoted, some_of
 from harness.formats.sheet import Sheet
-from harness.scoring.pair_scores import shortest_scores
-from harness.submission.evidence import Evidence
+from harness.scoring.metrics import shortest_scores
+from harness.submission.format import InvalidSubmissionError, bad_values, id_faults
 from harness.submission.prediction_columns import (
+    GOLD,
     ID,
+    PREDICTION,
     SENTENCE,
+    are_cut_from,
+    contents_of,
     parse_id,
     parse_prediction,
     parse_score,
     prediction_roles,
 )
-from harness.submission.prediction_values import Scored, choose_scored, scores_behind
-from harness.submission.problems import InvalidSubmissionError, bad_values, id_faults
+from harness.submission.prediction_values import ScoredColumns, choose_scored, scores_behind
+from harness.text.words import letters_and_digits
+
+# A published file may have a garbled row or two.
+_SHARE_THAT_MAY_BE_GARBLED = 0.02
+# Keeps the search for swapped rows linear.
+_MOST_COMPARED = 20
+
+Cells = Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -74,9 +87,9 @@ def read_predictions(
     column: str | None = None,
     threshold: float | None = None,
     first_id: int = 0,
-    would_fit: Callable[[int], str] = lambda _: "",
+    hint: Callable[[int], str] = lambda _: "",
 ) -> FilePredictions:
-    """In the order of `split`, which `what` names in messages. For `would_fit`, see lengths.py."""
+    """In the order of `split`, which `what` names in messages. `hint` adds to a wrong length."""
     roles = prediction_roles(table, column, split)
     scored = choose_scored(roles, split, has_threshold=threshold is not None)
     reader = _Reader(roles, split, what)
@@ -89,14 +102,14 @@ def read_predictions(
         labels = [int(label) for label in values[0]]
     else:
         labels = [int(score > 0.5) for score in scores]
-    order = reader.order(first_id, would_fit)
+    order = reader.order(first_id, hint)
     if order is None:
         raise InvalidSubmissionError(table.source, reader.problems)
 
-    evidence = Evidence(roles, split, what, order)
-    gold_columns = evidence.gold_columns(scored.columns)
-    reader.problems += evidence.sentence_problems()
-    reader.problems += evidence.gold_problems(gold_columns, scores)
+    checks = RowOrder(roles, split, what, order)
+    gold_columns = checks.gold_columns(scored.columns)
+    reader.problems += checks.sentence_problems()
+    reader.problems += checks.gold_problems(gold_columns, scores)
     if reader.problems:
         raise InvalidSubmissionError(table.source, reader.problems)
     description = _describe(roles, scored, gold_columns)
@@ -119,7 +132,7 @@ def read_predictions(
     )
 
 
-def _describe(roles: Assignment, scored: Scored, gold_columns: Sequence[int]) -> str:
+def _describe(roles: Assignment, scored: ScoredColumns, gold_columns: Sequence[int]) -> str:
     table, ids = roles.table, roles.columns[ID]
     read = scored.describe(table) + (f", {table.title(ids[0])} as id" if ids else "")
     matched = "by id" if ids else f"in order, from {table.place(table.rows[0])} on"
@@ -166,7 +179,7 @@ class _Reader:
             self._report(self.table.title(column), Message(f"not {kind}: {bad_values(bad)}.", fix))
         return [parsed[cell] or 0.0 for cell in cells]
 
-    def order(self, first_id: int, would_fit: Callable[[int], str]) -> list[int] | None:
+    def order(self, first_id: int, hint: Callable[[int], str]) -> list[int] | None:
         """The row that holds each pair's prediction."""
         count, kept = len(self.table.rows), self.split.kept_rows
         # A file may answer every row of the task's source, with those that the task drops.
@@ -177,7 +190,7 @@ class _Reader:
             start = f", from {self._place(0)} on" if self.table.header or self.table.above else ""
             cause = (
                 f"{count:,} predictions{start}, but {self.what} has {size:,} pairs."
-                f"{would_fit(count)} Give one for each pair."
+                f"{hint(count)} Give one for each pair."
             )
             self._report("length", Message(cause, at_terminal="Check --task and --split."))
         order = self._order_by_id(size, first_id) if self.columns[ID] else list(range(count))
@@ -203,3 +216,114 @@ class _Reader:
         for message in messages:
             self._report(self.table.title(column), message)
         return None if messages else sorted(range(size), key=lambda row: ids[row])
+
+
+def would_fit(count: int, catalogue: Catalogue) -> str:
+    """A space, and a sentence that names the splits of that many pairs. Empty if none has."""
+    fitting = []
+    for task in map(catalogue.task, catalogue.names()):
+        sizes = {split: _size(task, split, catalogue) for split in task.splits}
+        fitting += [f"{task.name} {split}" for split, size in sizes.items() if size == count]
+    return f" That many would fit {some_of(fitting, 5)}." if fitting else ""
+
+
+def _size(task: Task, split: str, catalogue: Catalogue) -> int | None:
+    """A user's own files are counted. Nothing is downloaded for it."""
+    declared = task.splits[split].pairs
+    if declared is not None or not task.is_own_file(split) or task.negatives_from:
+        return declared
+    try:
+        return len(catalogue.split(task.sample_names[0], split))
+    except HarnessError:
+        # A fault in another split is not this file's problem.
+        return None
+
+
+@dataclass(frozen=True)
+class RowOrder:
+    roles: Assignment
+    split: Split
+    # What messages call the split.
+    what: str
+    # The row that holds each pair's prediction.
+    order: Sequence[int]
+
+    def sentence_problems(self) -> Iterator[Problem]:
+        columns = self.roles.columns[SENTENCE]
+        if not columns:
+            return
+        cells = list(zip(*map(self.roles.table.cells, columns), strict=True))
+        matched = zip(self.order, self.split.pairs, strict=True)
+        differing = {row: pair for row, pair in matched if not _are_from(cells[row], pair)}
+        rows = list(differing)
+        if 0 < len(rows) <= _SHARE_THAT_MAY_BE_GARBLED * len(self.split):
+            rows = self._misplaced(differing, cells)
+        if rows:
+            way_out = "If you rewrote the text on purpose, remove the sentence columns."
+            yield self._problem("sentences", rows, "pairs", way_out)
+
+    def _misplaced(self, differing: Mapping[int, Pair], cells: Sequence[Cells]) -> list[int]:
+        """Those of the rows that are not garbled, but another pair's."""
+        known = set(map(letters_and_digits, chain.from_iterable(self.split.pairs)))
+        unanswered = list(differing.values())[:_MOST_COMPARED]
+        misplaced = []
+        for row in differing:
+            is_known = known.issuperset(map(letters_and_digits, cells[row]))
+            if is_known or any(_are_from(cells[row], pair) for pair in unanswered):
+                misplaced.append(row)
+        return misplaced
+
+    def gold_columns(self, scored: Sequence[int]) -> list[int]:
+        """Those so named and, if only position matches the rows, any with the gold labels' sum."""
+        roles, columns = self.roles, list(self.roles.columns[GOLD])
+        if not roles.columns[SENTENCE] and list(self.order) == sorted(self.order):
+            for column in contents_of(roles).labels if roles.table.width > 1 else []:
+                labels = [parse_prediction(cell) for cell in roles.table.cells(column)]
+                is_named = column in columns or PREDICTION.is_called(roles.table.name(column))
+                if not is_named and labels.count(1) == self.split.labels.sum():
+                    columns.append(column)
+        taken = {*scored, *roles.columns[ID]}
+        return [] if self.split.hidden else [column for column in columns if column not in taken]
+
+    def gold_problems(self, columns: Sequence[int], scores: Sequence[float]) -> Iterator[Problem]:
+        for column in columns:
+            cells = [cell.strip() for cell in self.roles.table.cells(column)]
+            is_placeholder = len(set(cells) - {""}) < 2
+            if is_placeholder or are_cut_from(list(map(parse_prediction, cells)), scores):
+                continue
+            if differing := self._rows_against_gold(cells):
+                way_out = "If the column holds predictions, choose it with {column}, or remove it."
+                title = self.roles.table.title(column)
+                yield self._problem(title, differing, "gold labels", way_out)
+
+    def _rows_against_gold(self, cells: Sequence[str]) -> list[int]:
+        """A corpus's own spelling, such as NP, stands for the label that it most often meets."""
+        matched = zip(self.order, self.split.labels.tolist(), strict=True)
+        filled = [(row, gold) for row, gold in matched if cells[row]]
+        met: dict[str, Counter[int]] = defaultdict(Counter)
+        for row, gold in filled:
+            met[cells[row]][gold] += 1
+        meanings = {}
+        for cell, counts in met.items():
+            label = parse_prediction(cell)
+            meanings[cell] = counts.most_common(1)[0][0] if label is None else label
+        return [row for row, gold in filled if meanings[cells[row]] != gold]
+
+    def _problem(self, place: str, rows: Sequence[int], things: str, way_out: str) -> Problem:
+        table = self.roles.table
+        cause = (
+            f"{len(rows):,} rows, such as {table.place(table.rows[rows[0]])}, are not the {things} "
+            f"that {self.what} has there, so the rows are not in the split's order. Keep its "
+            "order, or add the `index` column of the exported pairs."
+        )
+        export = "`harness tasks --export` writes them."
+        return Problem(place, Message(cause, way_out, at_terminal=export))
+
+
+def _are_from(cells: Sequence[str], pair: Pair) -> bool:
+    """In either order, however they were tokenised, and with or without other text around them."""
+    if cells == pair or (len(cells) == 1 and cells[0] in pair):
+        return True
+    sentences = list(map(letters_and_digits, pair))
+    unmatched = Counter(map(letters_and_digits, cells)) - Counter(sentences)
+    return all(sentences[0] in cell and sentences[1] in cell for cell in unmatched)

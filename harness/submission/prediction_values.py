@@ -32,7 +32,7 @@ _DESCRIPTIONS = {
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredColumns:
     """The columns that are scored, in the order that their description names them."""
 
     form: Literal["labels", "scores", "confidence", "probabilities", "logits"]
@@ -57,14 +57,14 @@ class Scored:
         return values[-1]
 
 
-def choose_scored(roles: Assignment, split: Split, has_threshold: bool) -> Scored:
+def choose_scored(roles: Assignment, split: Split, has_threshold: bool) -> ScoredColumns:
     """The one reading that the file allows. Where it allows several, the user chooses."""
     table, contents = roles.table, contents_of(roles)
     form: Literal["labels", "scores"] = "scores" if has_threshold else "labels"
     if PREDICTION in roles.named:
         chosen = roles.only(PREDICTION, _REMEDY)
         with_confidence = has_threshold and _with_confidence(chosen, roles, contents)
-        return with_confidence or Scored(form, [chosen])
+        return with_confidence or ScoredColumns(form, [chosen])
     for column in contents.labels:
         found = _with_confidence(column, roles, contents)
         if found and _is_predicted(column, roles, split) and len(contents.labels) == 1:
@@ -75,7 +75,7 @@ def choose_scored(roles: Assignment, split: Split, has_threshold: bool) -> Score
     candidates = (_score_candidates if has_threshold else _label_candidates)(roles, contents)
     filled = [column for column in range(table.width) if any(table.cells(column))]
     narrowed = replace(roles, columns={PREDICTION: sorted(set(candidates)) or filled})
-    return Scored(form, [narrowed.only(PREDICTION, _REMEDY)])
+    return ScoredColumns(form, [narrowed.only(PREDICTION, _REMEDY)])
 
 
 def scores_behind(
@@ -146,7 +146,7 @@ def _follows(table: Sheet, label_column: int, score_column: int) -> bool:
     return is_at_middle or not table.header
 
 
-def _with_confidence(column: int, roles: Assignment, contents: Contents) -> Scored | None:
+def _with_confidence(column: int, roles: Assignment, contents: Contents) -> ScoredColumns | None:
     """The likelier of two labels has a probability from 0.5 up, whichever label it is."""
     named_scores = [score for score in contents.scores if score in roles.columns[SCORE]]
     if column not in contents.labels or len(named_scores) != 1:
@@ -156,7 +156,7 @@ def _with_confidence(column: int, roles: Assignment, contents: Contents) -> Scor
         return None
     if are_cut_from(_labels(roles.table, column), scores):
         return None
-    return Scored("confidence", [column, named_scores[0]])
+    return ScoredColumns("confidence", [column, named_scores[0]])
 
 
 def _is_predicted(column: int, roles: Assignment, split: Split) -> bool:
@@ -169,7 +169,7 @@ def _is_predicted(column: int, roles: Assignment, split: Split) -> bool:
     return table.name(column) == "label" and parse_score(first) is None and not could_be_gold
 
 
-def _class_scores(table: Sheet, columns: Sequence[int]) -> Scored | None:
+def _class_scores(table: Sheet, columns: Sequence[int]) -> ScoredColumns | None:
     """Two columns that are named for the classes, or have no names and stand in their order."""
     if len(columns) != 2:
         return None
@@ -181,10 +181,10 @@ def _class_scores(table: Sheet, columns: Sequence[int]) -> Scored | None:
     if not no or not yes:
         return None
     if min(no + yes) < 0 or max(no + yes) > 1:
-        return Scored("logits", ordered)
+        return ScoredColumns("logits", ordered)
     # Otherwise they may be two models' probabilities.
     add_up = all(abs(first + second - 1) <= 0.02 for first, second in zip(no, yes, strict=True))
-    return Scored("probabilities", ordered) if add_up else None
+    return ScoredColumns("probabilities", ordered) if add_up else None
 
 
 def _class_named(name: str) -> int | None:

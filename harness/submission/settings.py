@@ -1,10 +1,12 @@
-"""How a run was made, and names that tell several such runs apart."""
+"""How a run was made, the trials behind it, and names that tell several runs apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from harness.data.task import without_sample
+from harness.files import digest
 from harness.recipe import ADAPTIVE, Recipe
-from harness.submission.format import Run
+from harness.submission.format import Run, Submission, Trial
 
 # By the options' Python names.
 Settings = Mapping[str, Any]
@@ -54,3 +56,19 @@ def _setting_in_words(name: str, value: Any) -> str:
     if isinstance(value, list):
         return f"{words} {' + '.join(map(str, value))}"
     return f"{words} {value}"
+
+
+def trials_behind(submission: Submission, tasks: Sequence[str]) -> int | None:
+    """How many recipes were tried on the validation split of any of the tasks. None for none."""
+    wanted = set(map(without_sample, tasks))
+    return sum(not wanted.isdisjoint(trial["tasks"]) for trial in submission.search or []) or None
+
+
+def joined_searches(submissions: Iterable[Submission]) -> list[Trial] | None:
+    """Every trial once, as the last submission that has it records it."""
+    trials = {}
+    for submission in submissions:
+        for trial in submission.search or []:
+            settings = sorted(trial["settings"].items())
+            trials[digest([trial["model"], trial["tasks"], settings, trial["seed"]])] = trial
+    return list(trials.values()) or None

@@ -16,7 +16,7 @@ from harness.errors import HarnessError, first_line
 from harness.files import atomic_writer, write_text
 from harness.records import refuse_newer_format
 from harness.training.optimizer import Optimizer
-from harness.training.rounds import Attempt, Round, best_round
+from harness.training.schedules import Round, TrainingAttempt, best_round
 
 FORMAT = 1
 
@@ -43,7 +43,7 @@ class Checkpoints:
         # Since this process opened the folder.
         self.has_new_steps = False
 
-    def rounds_of(self, attempt: Attempt) -> list[Round]:
+    def rounds_of(self, attempt: TrainingAttempt) -> list[Round]:
         return [one for one in self.history if one.attempt == attempt]
 
     def write_weights(self, latest: Round, model: Any) -> None:

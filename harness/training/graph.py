@@ -12,7 +12,7 @@ from torch.nn.functional import pad
 from harness.errors import first_line
 from harness.training.optimizer import FusedOptimizer
 from harness.training.packing import ROW_WIDTH, Batch, Rows, fill_rows, lay_out
-from harness.training.step import IGNORED_LABEL, Examples, Stepper
+from harness.training.step import IGNORED_LABEL, LabelledTokens, Stepper
 from harness.training.tokens import Ids
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,9 @@ class Recorder:
         return replay
 
 
-def fixed_shape_inputs(examples: Examples, members: Ids, rows: Rows, shape: Shape) -> list[Tensor]:
+def fixed_shape_inputs(
+    examples: LabelledTokens, members: Ids, rows: Rows, shape: Shape
+) -> list[Tensor]:
     """`Batch`'s fields and then the labels, with filler rows and pairs that count for nothing."""
     batch = lay_out(examples.pairs, members, rows, (shape.rows, shape.width))
     absent = (0, shape.pairs - len(members))

@@ -8,10 +8,8 @@ import torch
 from numpy.typing import NDArray
 
 from harness.progress import progress_bar
-from harness.training.casting import weights_cast_once
 from harness.training.forward import PaddedForward
-from harness.training.hardware import Hardware, NotFiniteError
-from harness.training.memory import halved
+from harness.training.hardware import Hardware, NotFiniteError, halved, weights_cast_once
 from harness.training.tokens import Ids, TokenizedPairs
 
 log = logging.getLogger(__name__)

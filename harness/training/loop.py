@@ -12,16 +12,14 @@ import torch
 
 from harness.progress import duration, progress_bar
 from harness.recipe import Recipe
-from harness.training.averaging import WeightAverage
 from harness.training.checkpoints import Checkpoints
 from harness.training.hardware import Hardware, NotFiniteError
 from harness.training.inference import Outputs, predict_logits
-from harness.training.orders import mean_of_orders
+from harness.training.optimizer import WeightAverage
 from harness.training.paths import Setup, choose_path
-from harness.training.rounds import Attempt, Round
-from harness.training.schedules import Schedule
-from harness.training.step import Examples, Stepper
-from harness.training.tokens import Ids, TokenizedPairs
+from harness.training.schedules import Round, Schedule, TrainingAttempt
+from harness.training.step import LabelledTokens, Stepper
+from harness.training.tokens import Ids, TokenizedPairs, mean_of_orders
 from harness.training.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -69,8 +67,8 @@ class Trainer:
         self._stepper: Stepper | None = None
 
     @property
-    def attempt(self) -> Attempt:
-        return Attempt(self.recipe.encoder, self.restarts)
+    def attempt(self) -> TrainingAttempt:
+        return TrainingAttempt(self.recipe.encoder, self.restarts)
 
     def run_round(self) -> None:
         rounds = self.checkpoints.rounds_of(self.attempt)
@@ -124,7 +122,7 @@ class Trainer:
         data, recipe = self.data, self.recipe
         labels = np.tile(data.labels, 2) if recipe.both_orders else data.labels
         model = self.model.to(self.hardware.device)
-        setup = Setup(model, Examples(data.train, labels), recipe, self.hardware)
+        setup = Setup(model, LabelledTokens(data.train, labels), recipe, self.hardware)
         path = choose_path(setup)
         if rounds and rounds[-1].loss_scale:
             setup = replace(setup, loss_scale=rounds[-1].loss_scale)

@@ -16,17 +16,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+import transformers
 from torch import Tensor
 
 from harness.errors import first_line
 from harness.recipe import Recipe
-from harness.training.forward import PackedForward, choose_forward, packed_forward, padded_forward
+from harness.training.forward import (
+    PackedForward,
+    choose_forward,
+    packed_forward,
+    packing_obstacle,
+    padded_forward,
+)
 from harness.training.graph import GraphStepper
 from harness.training.hardware import Hardware, NotFiniteError
 from harness.training.optimizer import ADAM_EPSILON, FIRST_LOSS_SCALE, FusedOptimizer, Optimizer
-from harness.training.step import Examples, Stepper
+from harness.training.step import LabelledTokens, Stepper
+from harness.training.tokens import TokenizedPairs
 
 log = logging.getLogger(__name__)
+
 
 # Adam divides a gradient by its own size, which magnifies rounding and hides a wrong scale. So a
 # trial's epsilon is far above any gradient, and its clipping always acts: each step then moves
@@ -42,13 +51,15 @@ _WEIGHT_TOLERANCE = {"fp32": 0.02, "bf16": 0.2, "fp16": 0.2}
 # A weight that hardly moves is measured against this share of the whole model's movement.
 _LEAST_SHARE = 0.05
 
+_VOCABULARY, _PAIRS, _PAD_ID = 500, 48, 0
+
 
 @dataclass(frozen=True)
 class Setup:
     """All that the paths share."""
 
     model: Any
-    examples: Examples
+    examples: LabelledTokens
     recipe: Recipe
     hardware: Hardware
     loss_scale: float = FIRST_LOSS_SCALE
@@ -177,3 +188,40 @@ class PathCheck:
         stepper = self._setup.stepper(path)
         losses = [float(loss) for loss in stepper.run(batches, _TRIAL_RATES)]
         return stepper.path, losses
+
+
+def path_faults(hardware: Hardware) -> dict[str, str | None]:
+    """For each fast path of the device, how its steps differ from plain ones, if they do."""
+    model, examples = _tiny_encoder().to(hardware.device), _random_examples()
+    paths = device_paths(hardware)
+    if obstacle := packing_obstacle(model, examples.pairs):
+        return dict.fromkeys(paths, obstacle)
+    check = PathCheck(Setup(model, examples, Recipe(batch_size=16), hardware))
+    return {path: check.fault(path) for path in paths}
+
+
+def _tiny_encoder() -> torch.nn.Module:
+    config = transformers.AutoConfig.for_model(
+        "bert",
+        vocab_size=_VOCABULARY,
+        pad_token_id=_PAD_ID,
+        # Heads as wide as a real model's, so that a GPU picks the same attention kernels.
+        hidden_size=128,
+        num_attention_heads=2,
+        num_hidden_layers=2,
+        intermediate_size=256,
+        initializer_range=0.05,
+    )
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(0)
+        model: torch.nn.Module = transformers.AutoModelForSequenceClassification.from_config(config)
+    return model
+
+
+def _random_examples() -> LabelledTokens:
+    random = np.random.RandomState(0)
+    lengths = random.randint(8, 60, _PAIRS, np.int64)
+    token_ids = random.randint(_PAD_ID + 1, _VOCABULARY, lengths.sum(), np.int32)
+    segment_ids = random.randint(0, 2, lengths.sum(), np.int8)
+    labels = random.randint(0, 2, _PAIRS, np.int64)
+    return LabelledTokens(TokenizedPairs(token_ids, segment_ids, lengths, _PAD_ID), labels)

@@ -14,8 +14,7 @@ from typing import Any
 from scipy.special import entr
 
 from harness.recipe import Recipe
-from harness.training.rounds import FROZEN, Attempt, Round, best_round
-from harness.training.schedules import Schedule
+from harness.training.schedules import FROZEN, Round, Schedule, TrainingAttempt, best_round
 
 # The rate for XLM-R base's shape and size of weights.
 _BASE_RATE, _BASE_WIDTH, _BASE_DEPTH, _BASE_WEIGHT_SIZE = 2.5e-5, 768, 12, 0.055
@@ -60,7 +59,7 @@ def learning_rate(model: Any) -> float:
     return min(max(rate, _LEAST_RATE), _MOST_RATE)
 
 
-def recipe_for(attempt: Attempt, schedule: "StandardSchedule", model: Any) -> Recipe:
+def recipe_for(attempt: TrainingAttempt, schedule: "StandardSchedule", model: Any) -> Recipe:
     """With a value for each setting that no flag fixes."""
     recipe = schedule.recipe
     rate = recipe.learning_rate
@@ -179,11 +178,11 @@ class Race:
     encoders: Sequence[str]
     history: Sequence[Round]
 
-    def next_attempt(self) -> Attempt | None:
+    def next_attempt(self) -> TrainingAttempt | None:
         trained = [one for one in self.history if one.attempt != FROZEN]
         for encoder in self.encoders:
             if all(one.encoder != encoder for one in trained):
-                return Attempt(encoder)
+                return TrainingAttempt(encoder)
         leader = best_round(trained)
         running = [
             attempt
@@ -193,16 +192,16 @@ class Race:
         ]
         return max(running, key=self._promise, default=None) or self._restart(leader)
 
-    def _rounds(self, attempt: Attempt) -> list[Round]:
+    def _rounds(self, attempt: TrainingAttempt) -> list[Round]:
         return [one for one in self.history if one.attempt == attempt]
 
-    def _promise(self, attempt: Attempt) -> float:
+    def _promise(self, attempt: TrainingAttempt) -> float:
         """The AUC that it may reach."""
         start = [one.auc for one in self._rounds(FROZEN) if attempt.encoder == "bi"]
         *earlier, latest = (start or [_AUC_OF_CHANCE]) + [one.auc for one in self._rounds(attempt)]
         return max(*earlier, latest + _GAINS_TO_COME * (latest - max(earlier)))
 
-    def _can_overtake(self, attempt: Attempt, leader: Round) -> bool:
+    def _can_overtake(self, attempt: TrainingAttempt, leader: Round) -> bool:
         """One that is behind gets no more steps than the leader took, unless it is about to win."""
         rounds, leaders_rounds = self._rounds(attempt), self._rounds(leader.attempt)
         if leader.validation >= 1:
@@ -222,11 +221,15 @@ class Race:
     def _began_on_plateau(self, rounds: Sequence[Round]) -> bool:
         return rounds[0].steps >= _STEPS_TO_SHOW_A_PLATEAU and is_near_chance(rounds[0].auc)
 
-    def _restart(self, leader: Round) -> Attempt | None:
+    def _restart(self, leader: Round) -> TrainingAttempt | None:
         """Once, with another seed. A length that a flag gives is not exceeded."""
         recipe = self.schedule.recipe
         if "epochs" not in recipe.adaptive or any(one.restarts for one in self.history):
             return None
         has_collapsed = self.schedule.has_collapsed(self._rounds(leader.attempt))
         # With two encoders, each has been the other's second chance.
-        return Attempt(leader.encoder, 1) if has_collapsed and len(self.encoders) == 1 else None
+        return (
+            TrainingAttempt(leader.encoder, 1)
+            if has_collapsed and len(self.encoders) == 1
+            else None
+        )

@@ -8,8 +8,7 @@ import torch
 from torch import Tensor
 
 from harness.training.forward import PaddedForward
-from harness.training.hardware import Hardware
-from harness.training.memory import halved
+from harness.training.hardware import Hardware, halved
 from harness.training.optimizer import Optimizer
 from harness.training.packing import Batch
 from harness.training.tokens import Ids, TokenizedPairs
@@ -19,7 +18,7 @@ log = logging.getLogger(__name__)
 IGNORED_LABEL = -100
 
 
-class Examples(NamedTuple):
+class LabelledTokens(NamedTuple):
     pairs: TokenizedPairs
     labels: Ids
 
@@ -31,7 +30,7 @@ class Stepper:
         self,
         forward: PaddedForward,
         optimizer: Optimizer,
-        examples: Examples,
+        examples: LabelledTokens,
         batch_size: int,
         hardware: Hardware,
     ) -> None:

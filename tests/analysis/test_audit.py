@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 import harness
-from harness.analysis.leakage import SeenPairs
 from harness.analysis.shortcuts import find_shortcuts
-from harness.analysis.statistics import Repeats, repeats, sizes
+from harness.data.overlap import SeenPairs
 from harness.data.split import Split, concatenate
+from harness.data.statistics import Repeats, repeats, sizes
 from harness.scoring.bootstrap import is_reliable
-from harness.text.segmentation import overlap, words
+from harness.text.words import overlap, words
 from tests import toy
 
 CORPORA = ["banglaparaphrase", "indicnlg", "tapaco"]

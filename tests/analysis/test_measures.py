@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.analysis.examples import mark_shared
-from harness.analysis.measures import deviations, measure
-from harness.text.deviation import position_deviation, tokens
+from harness.text.measures import deviations, measure, position_deviation, tokens
 
 
 def of(first, second):

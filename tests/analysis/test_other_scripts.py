@@ -1,8 +1,8 @@
 import numpy as np
 
 from harness.analysis.shortcuts import find_shortcuts
-from harness.analysis.statistics import sizes
 from harness.data.split import Split
+from harness.data.statistics import sizes
 from harness.models.baselines.mt_metrics import Bleu, Meteor
 from tests import toy
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.data.derived.rectification import find_changes, judge
+from harness.data.derived import find_changes, judge
 from harness.formats.tables import read_table
 from harness.text import parsing
 from harness.text.parsing import Entity, Parsed

@@ -6,9 +6,8 @@ import pytest
 from sklearn.metrics import f1_score
 
 import harness
-from harness.analysis.slices import compare_slices
-from harness.analysis.slicing import slice_masks
 from harness.data.split import Split
+from harness.results.slices import compare_slices, slice_masks
 from harness.submission.format import Run
 from tests import toy
 

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import harness
-from harness import api
 from harness.config import ModelOptions
 from harness.recipe import Recipe
 from tests.promises import interface
@@ -29,20 +28,20 @@ class Called(Exception):
 @every_command
 def test_each_command_has_a_function_that_takes_all_its_flags(name):
     function = getattr(harness, function_name(name))
-    assert function is getattr(api, function_name(name)) and function.__doc__
+    assert function.__doc__
     flags = {parameter.name for parameter in interface.flags(COMMANDS[name])}
     assert flags - ONLY_FOR_PRINTING <= set(interface.keywords(function))
 
 
 @every_command
 def test_each_command_hands_every_flag_to_its_function(name, monkeypatch):
-    signature = inspect.signature(getattr(api, function_name(name)))
+    signature = inspect.signature(getattr(harness, function_name(name)))
 
     def record(*args, **kwargs):
         arguments = signature.bind(*args, **kwargs).arguments
         raise Called(arguments.pop("options", {}) | arguments)
 
-    monkeypatch.setitem(vars(api), function_name(name), record)
+    monkeypatch.setitem(vars(harness), function_name(name), record)
     # Each flag gets a value that no other has.
     given = {parameter.name: object() for parameter in interface.flags(COMMANDS[name])}
     given |= dict.fromkeys(given.keys() & {"list_rows"}, True)
@@ -62,11 +61,9 @@ def test_every_recipe_and_model_option_is_a_flag(name):
 
 
 def test_no_module_hides_a_function():
-    for package in (harness, api):
-        modules = {path.stem for path in Path(package.__file__).parent.iterdir()}
-        # An installed package holds these folders of data, which are never imported.
-        assert not (modules - {"tasks", "leaderboard"}) & set(api.__all__)
-    assert set(api.__all__) <= set(harness.__all__)
+    modules = {path.stem for path in Path(harness.__file__).parent.iterdir()}
+    # An installed package holds these folders of data, which are never imported.
+    assert not (modules - {"tasks", "leaderboard"}) & set(harness.__all__)
 
 
 @pytest.mark.parametrize(

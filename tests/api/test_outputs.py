@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.api.outputs import check_outputs
+from harness.data.outputs import check_outputs
 from harness.errors import HarnessError
 from tests import toy
 

@@ -1,7 +1,7 @@
 import pytest
 import streamlit as st
 
-from harness.api.pages.site import forget_site
+from harness.app.site import forget_site
 from tests.submission.conftest import write  # noqa: F401
 from tests.toy_board import BOARD, on_board, three_entries  # noqa: F401
 

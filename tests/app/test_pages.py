@@ -1,57 +1,35 @@
-"""The pages, run by Streamlit with no browser, and the API functions behind them."""
+"""The pages, run by Streamlit with no browser, and the functions behind them."""
 
-import ast
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import harness
 import harness.app
-from harness.api.pages import pairs, tables, uploads
-from harness.api.pages.site import open_site
-from harness.reports.findings import SLICE_MEANINGS
-from harness.submission.drafts import Upload
-from harness.submission.reading import Reading
+from harness.app import uploads
+from harness.app.site import open_site
+from harness.boards.compare import compare_rows
+from harness.reports.filters import Filters, view_of
+from harness.reports.slices import SLICE_MEANINGS
+from harness.results.slices import slice_masks
+from harness.submission.drafts import Reading, Upload
 from tests import toy
 from tests.app.visiting import html_of, labelled, names_no_flag_or_path, text_of, visit
 from tests.human.test_studies import ANSWERS, filled, save
 from tests.submission.conftest import toy_run, with_mistakes
 from tests.toy_board import BOARD, correct_labels
 
-# Whose functions a page may call: the API's, and those that only word or lay out what it gives.
-CALLABLE = ("harness.api", "harness.app", "harness.errors", "harness.phrases", "harness.reports")
-# These only word a file's name, a time and a refusal.
-PLUMBING = {"slug", "times", "too_large"}
-
-
-def imports_from_harness(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("harness"):
-            yield from ((node.module, alias.name) for alias in node.names)
-
-
-def test_from_below_the_api_the_app_takes_only_types_and_constants():
-    taken = set()
-    for path in Path(harness.app.__file__).parent.rglob("*.py"):
-        taken.update(imports_from_harness(path))
-    deeper = [(module, name) for module, name in taken if not module.startswith(CALLABLE)]
-    others = {
-        name
-        for module, name in deeper
-        if not name.isupper() and not isinstance(getattr(import_module(module), name), type)
-    }
-    assert others == PLUMBING
-
 
 def test_pages_and_commands_give_the_same_answers(hosted, toy_task, write):
     site = open_site()
-    table = tables.standings(site, "toy")
-    assert table == harness.board(toy_task, board=BOARD).tables["toy"]
+    rows = [row.to_json() for row in view_of(site.leaderboard, "toy", Filters()).rows]
+    assert rows == [
+        row.to_json() for row in harness.board(toy_task, board=BOARD).tables["toy"].rows
+    ]
     compared = harness.compare("Good", "Poor", toy_task, board=BOARD)
-    assert [pairs.compare(site, "toy", "Good", "Poor").overall] == compared
+    assert [compare_rows(site.leaderboard, "toy", "Good", "Poor").overall] == compared
     faulty = Path(write(toy_run(predictions=[2])))
-    problems = uploads.validate(site, Upload.read(faulty), Reading()).problems
+    problems = uploads.validate_upload(site, Upload.read(faulty), Reading()).problems
     assert problems and problems == harness.validate(faulty, toy_task).problems
 
 
@@ -76,7 +54,7 @@ def test_labels_that_are_corrected_while_it_serves_outdate_the_scores(
     assert (shown.count('<tr class="recomputed"'), shown.count('<tr class="outdated"')) == (1, 2)
     assert "it has no score" in shown and "need the data" not in shown
     assert "--force" not in shown and "--force" in on_board("board").out + on_board("board").err
-    assert pairs.row_names(open_site(), "toy") == ["Poor"]
+    assert list(open_site().leaderboard.rows_by_name("toy")) == ["Poor"]
 
 
 def test_the_pages_show_an_entry_s_warning(hosted, on_board, write):
@@ -161,7 +139,7 @@ def test_a_filter_turns_examples_to_the_first_page_and_says_how_many_pass(hosted
 @pytest.mark.parametrize("name", ["compare", "examples"])
 def test_the_slices_are_explained_where_they_are_shown(hosted, name):
     shown = text_of(visit(name))
-    families = {part.family for part in pairs.examples(open_site(), "toy").slices}
+    families = {part.family for part in slice_masks(open_site().catalogue.split("toy", "test"))}
     assert "word position deviation" in shown
     assert families <= {row[0] for row in SLICE_MEANINGS.rows}
 
@@ -216,4 +194,4 @@ def test_an_entry_whose_file_is_deleted_leaves_the_board_and_the_ranks(hosted, o
     assert html_of(visit("ranking")).count('<tr class="recomputed"') == 3
     next(BOARD.glob("good-*.json")).unlink()
     assert "Good" not in text_of(visit("ranking"))
-    assert [row.rank[0] for row in tables.standings(open_site(), "toy").rows] == [1, 1]
+    assert [row.rank[0] for row in open_site().leaderboard.standings("toy").rows] == [1, 1]

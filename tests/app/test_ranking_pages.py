@@ -6,11 +6,12 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import harness
-from harness.api.pages import tables
-from harness.api.pages.site import forget_site, open_site
-from harness.reports.filters import Filters
+from harness.app.site import forget_site, open_site
+from harness.reports.filters import Filters, view_of
+from harness.reports.ranking import ranking_table, table_text
 from harness.scoring.metrics import METRICS, Metric
 from tests import toy
+from tests.app.visiting import PATHS, SCRIPT
 from tests.browser import leaderboard, settle
 from tests.reports.small_board import BOARD, TASKS, Html, run, small_board  # noqa: F401
 
@@ -24,7 +25,7 @@ def hosted(monkeypatch, small_board):  # noqa: F811
 
 
 def visit(name, **query):
-    app = AppTest.from_string(f"from harness.app.views.{name} import show\nshow()")
+    app = AppTest.from_string(SCRIPT.format(path=PATHS.get(name, name)))
     app.query_params.update(query)
     assert not app.run(timeout=300).exception
     return Html(" ".join(element.proto.body for element in app.get("html")))
@@ -50,8 +51,8 @@ def test_every_name_leads_to_its_page(hosted):
 
 
 def test_a_download_is_what_the_command_exports(hosted):
-    view = tables.view(open_site(), "toy", Filters())
-    assert tables.export(view, "latex") == harness.export(
+    view = view_of(open_site().leaderboard, "toy", Filters())
+    assert table_text(ranking_table(view, "latex"), view, "latex") == harness.export(
         task=TASKS[0], board=BOARD, format="latex"
     )
 

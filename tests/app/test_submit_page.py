@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.api.pages import tables, uploads
-from harness.api.pages.site import open_site
-from harness.reports.filters import Filters
+from harness.app import uploads
+from harness.app.site import open_site
+from harness.reports.filters import Filters, view_of
 from harness.submission import drafts
-from harness.submission.drafts import Upload
-from harness.submission.reading import Reading
+from harness.submission.drafts import Reading, Upload
 from tests import toy
 from tests.app.visiting import html_of, labelled, names_no_flag_or_path, text_of, visit
 from tests.submission.conftest import toy_run, with_mistakes
@@ -128,9 +127,9 @@ def test_a_board_that_takes_no_uploads_stores_none_and_links_to_its_repository(m
     assert "open a pull request" in text_of(app)
     assert [link.proto.url for link in app.get("link_button")] == ["https://example.org/lab/board"]
     assert "Add to this board" not in [button.label for button in app.button]
-    found = uploads.validate(site, Upload("mine.json", submission().encode()), Reading())
+    found = uploads.validate_upload(site, Upload("mine.json", submission().encode()), Reading())
     with pytest.raises(harness.HarnessError, match="--accept-submissions"):
-        uploads.add_to_board(site, uploads.preview(site, found.submission).entry)
+        uploads.accept(site, uploads.preview(found.submission, site.leaderboard).entry)
     assert contents() == before
 
 
@@ -139,10 +138,10 @@ def test_the_rank_that_is_foretold_is_the_one_it_gets(on_board, write, train_on,
     transfer = toy_run(train_on=["qqp"], predictions=with_mistakes(24))
     on_board("submit", write(transfer, toy_run(predictions=with_mistakes(3)), name="Rival"))
     site, mine = open_site(), write(toy_run(train_on=train_on), name="Mine")
-    found = uploads.validate(site, Upload.read(Path(mine)), Reading())
-    (foretold,) = uploads.preview(site, found.submission).tables
+    found = uploads.validate_upload(site, Upload.read(Path(mine)), Reading())
+    (foretold,) = uploads.preview(found.submission, site.leaderboard).tables
     on_board("submit", mine)
-    after = tables.view(open_site(), "toy", Filters(extent=extent)).table
+    after = view_of(open_site().leaderboard, "toy", Filters(extent=extent))
     assert [row.rank for row in foretold.rows] == [row.rank for row in after.rows]
 
 

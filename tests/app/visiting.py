@@ -6,14 +6,16 @@ import re
 from streamlit.testing.v1 import AppTest
 
 SCRIPT = """
-from harness.app import frame
-from harness.app.views.{name} import show
-frame.run("Board", [frame.Page("", "Page", show)])
+from harness.app.main import PAGES
+from harness.app.widgets import Page, run_pages
+(show,) = [page.show for page in PAGES if page.path == {path!r}]
+run_pages("Board", [Page("", "Page", show)])
 """
+PATHS = {"overall": "", "ranking": "tasks"}
 
 
 def visit(name, **query):
-    app = AppTest.from_string(SCRIPT.format(name=name), default_timeout=300)
+    app = AppTest.from_string(SCRIPT.format(path=PATHS.get(name, name)), default_timeout=300)
     app.query_params.update(query)
     return app.run()
 

@@ -39,7 +39,7 @@ def test_an_edited_entry_is_reported_and_the_others_keep_their_ranks(
 
 
 def test_the_three_kinds_of_row_are_told_apart(cli):
-    rows = cli("board", "--json").json["bnpc"]
+    rows = cli("board", "--json", "--all").json["bnpc"]
     found = {(row["origin"], round(100 * row["score"], 2), bool(row["rank"])) for row in rows}
     assert {("reported", 87.91, False), ("reported", 80.53, False)} <= found
     assert {("recomputed from upstream", 80.53, True), ("recomputed", 76.10, True)} <= found

@@ -126,4 +126,4 @@ def test_one_outdated_run_takes_away_a_suite_s_score_and_no_other(catalogue):
     for task, outdated_rows in (("bnpc", 1), ("bnpc-human", 1), ("tapaco", 0)):
         origins = [row.origin for row in leaderboard.standings(task).rows]
         assert origins.count("outdated") == outdated_rows
-        assert len(leaderboard.scored_runs(task)) == len(origins) - outdated_rows
+        assert len(leaderboard.rows_by_name(task)) == len(origins) - outdated_rows

@@ -9,7 +9,8 @@ from sklearn.metrics import f1_score
 
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
-from harness.boards.verification import verify
+from harness.boards.submit import add_to_board
+from harness.boards.verify import verify_board
 from harness.data.catalogue import Catalogue
 from harness.data.suite import Suite, bundled_suites
 from harness.errors import HarnessError
@@ -63,7 +64,7 @@ def publish(monkeypatch):
 @pytest.fixture
 def submit(tasks):
     def entry(name, *runs, add=False):
-        BOARD.submit(Submission(name=name, runs=runs), tasks, add=add)
+        add_to_board(BOARD, Submission(name=name, runs=runs), tasks, add=add)
 
     return entry
 
@@ -129,15 +130,16 @@ def test_entries_older_than_a_suite_get_all_of_it_even_with_no_data(tasks, publi
     submit("Old and poor", run("a", "a", 2), run("b", "b", 2))
     publish()
     submit("New", *runs)
-    before = verify(BOARD, tasks)
+    before = verify_board(BOARD, tasks)
     assert not before.failures and "suite:overall" in before.outdated_ranks
     fresh = table(tasks, "overall")
-    verify(BOARD, tasks, write_ranks=True)
+    verify_board(BOARD, tasks, write_ranks=True)
     stored = table(Catalogue(Locations.resolve()), "overall")
-    assert stored.rows == fresh.rows and not stored.warnings
+    assert [row.to_json() for row in stored.rows] == [row.to_json() for row in fresh.rows]
+    assert not stored.warnings
     new, old, _ = sorted(stored.rows, key=lambda row: row.name)
     assert (old.score, old.interval, old.rank) == (new.score, new.interval, (1, 2))
-    assert {stored.leader.name, *(row.name for row in stored.tied_with_leader)} == {"New", "Old"}
+    assert {row.name for row in stored.front} == {"New", "Old"}
 
 
 @pytest.mark.parametrize(
@@ -153,13 +155,13 @@ def test_verify_catches_an_edited_interval_or_tie(tasks, publish, submit, key, v
     submit("Good", run("a", "a", 24), run("b", "b", 16))
     submit("Poor", run("a", "a", 2), run("b", "b", 2))
     publish()
-    verify(BOARD, tasks, write_ranks=True)
+    verify_board(BOARD, tasks, write_ranks=True)
     file = Path("board/ranks.json")
     document = json.loads(file.read_text())
     document["tasks"]["suite:overall"]["ranks"][0][key] = value
     file.write_text(json.dumps(document))
     try:
-        failures = verify(BOARD, tasks).failures
+        failures = verify_board(BOARD, tasks).failures
     except HarnessError as error:
         failures = [str(error)]
     assert message in failures[0]
@@ -167,7 +169,7 @@ def test_verify_catches_an_edited_interval_or_tie(tasks, publish, submit, key, v
 
 def test_an_entry_that_is_edited_after_verify_is_checked_again(tasks, submit):
     submit("Entry", run("a", "a", 24))
-    verify(BOARD, tasks, write_ranks=True)
+    verify_board(BOARD, tasks, write_ranks=True)
     path = BOARD.find("Entry")
     path.write_text(path.read_text().replace('"seed": 0', '"seed": "zero"'))
     leaderboard = Leaderboard.open(BOARD, tasks)
@@ -185,14 +187,14 @@ def test_ties_follow_the_paired_tests_and_not_the_ranges(tasks, submit):
     # Seeds this far apart can be told from nothing, so every range overlaps with the leader's.
     submit("Erratic", run("a", "a", 48), run("a", "a", 2, seed=1))
     submit("Erratic too", run("a", "a", 24), run("a", "a", 2, seed=1))
-    verify(BOARD, tasks, write_ranks=True)
+    verify_board(BOARD, tasks, write_ranks=True)
     found = table(Catalogue(Locations.resolve()), "a")
     worst = next(row for row in found.rows if row.name == "12 wrong")
-    assert found.leader.name == "0 wrong" and worst.rank[0] <= found.leader.rank[1]
-    assert worst not in found.tied_with_leader
-    assert {"Erratic", "Erratic too"} <= {row.name for row in found.tied_with_leader}
+    assert found.front[0].name == "0 wrong" and worst.rank[0] <= found.front[0].rank[1]
+    assert worst not in found.front[1:]
+    assert {"Erratic", "Erratic too"} <= {row.name for row in found.front[1:]}
     without_leader = replace(found, rows=[worst])
-    assert without_leader.leader == worst and without_leader.tied_with_leader == []
+    assert without_leader.front == [worst]
 
 
 def test_both_views_are_ranked_and_a_model_that_learns_nothing_is_in_both(tasks, publish, submit):
@@ -200,7 +202,7 @@ def test_both_views_are_ranked_and_a_model_that_learns_nothing_is_in_both(tasks,
     submit("In language", run("a", "a", 24), run("b", "b", 24))
     submit("Transfer", *(run(task, "a", 24) for task in "abc"))
     submit("Untrained", *(run(task, "", 2) for task in "abc"))
-    verify(BOARD, tasks, write_ranks=True)
+    verify_board(BOARD, tasks, write_ranks=True)
     no_data = Catalogue(Locations.resolve())
     own, transfer = rows(no_data, "tongues"), rows(no_data, "tongues", ["a"])
     assert {name: (row.rank, row.missing) for name, row in own.items()} == {
@@ -223,7 +225,7 @@ def test_goals_weigh_alike_lower_is_better_and_each_training_is_a_row(tasks, pub
     on_a = [run("a", "a", 2), run("b", "a", 2), run("c", "a", 2)]
     on_b = [run("a", "b", 48), run("b", "b", 12), run("c", "b", 6)]
     submit("Encoder", *on_a, *on_b, run("a", "c", 4), run("b", "", 4), run("c", "", 4))
-    assert not verify(BOARD, tasks, write_ranks=True).failures
+    assert not verify_board(BOARD, tasks, write_ranks=True).failures
     found = table(Catalogue(Locations.resolve()), "abroad")
     assert [(row.train_on, row.rank, row.missing) for row in found.rows] == [
         (["b"], (1, 1), []),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.challenges import creating, times
+from harness.challenges import hosting, times
 from tests import toy
 
 PAIRS = 160
@@ -23,7 +23,7 @@ def write_task(folder, flipped=False, **changes):
 def create(task, folder="cup", seed="a seed", **options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("secrets.token_hex", lambda: seed)
-        patch.setattr(creating, "doubts", lambda *arguments: [])
+        patch.setattr(hosting, "cautions_for_organiser", lambda *arguments: [])
         return harness.challenge_create(task, folder, **options)
 
 

@@ -12,8 +12,8 @@ import yaml
 from sklearn.metrics import f1_score
 
 import harness
-from harness.analysis.giveaways import follow_a_pattern
-from harness.challenges.parts import draw_public
+from harness.challenges.freezing import draw_public
+from harness.data.checks import follow_a_pattern
 from tests import toy
 from tests.challenges.conftest import (
     PAIRS,

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import harness
 from harness.challenges.teams import MOST_WRONG_TOKENS
-from harness.phrases import percent
+from harness.display import percent
 from tests.browser import choose, leaderboard, settle
 from tests.challenges.conftest import answers, create, write_answers, write_task
 

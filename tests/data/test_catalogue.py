@@ -12,7 +12,7 @@ from harness.data.sources import locate
 from harness.data.suite import bundled_suites
 from harness.data.task import SplitSource
 from harness.locations import Locations
-from harness.text.normalization import sentence_key
+from harness.text.words import sentence_key
 
 # Pairs and positives in train, validation and test. The fingerprint is the test split's: a
 # submission stores it, so it may change only together with the task's version.

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.analysis.statistics import repeats
 from harness.data.split import concatenate
+from harness.data.statistics import repeats
 from harness.data.task import cautions_of
 from harness.text.languages import language_name
 from tests import toy

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.data.catalogue import Catalogue
+from harness.data.sampling import draw_splits
 from harness.data.split import Split
-from harness.data.splitting import draw_splits
 from harness.data.task import Draw
 from harness.errors import HarnessError
 from harness.files import file_sha256

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import harness
-from harness.api.pages.site import Hosting, open_site
+from harness.app.site import Hosting, open_site
 from harness.config import CorpusOptions
 from harness.errors import HarnessError
 from harness.locations import Locations

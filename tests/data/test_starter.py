@@ -7,7 +7,7 @@ import pytest
 
 import harness
 from harness.data.suite import bundled_suites
-from harness.text.segmentation import words
+from harness.text.words import words
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 

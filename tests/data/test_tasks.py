@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from harness.data import derived as rectification
 from harness.data.catalogue import Catalogue
-from harness.data.derived import rectification
-from harness.data.groups import connected_groups
 from harness.data.sampling import stratified_sample
+from harness.data.split import connected_groups
 from harness.data.suite import resolve_suite
 from harness.errors import HarnessError
 from harness.files import digest, write_text

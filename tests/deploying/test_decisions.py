@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import harness
 from harness.models.baselines import mt_metrics
-from harness.submission.pair_scores import validation_split
+from harness.submission.cells import validation_split
 from tests import chat_server, toy
 
 RELEASED = Path(__file__).parents[1] / "promises" / "format-1"

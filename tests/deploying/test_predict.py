@@ -13,7 +13,7 @@ import pytest
 import harness
 from harness.data import pair_file
 from harness.errors import HarnessError
-from harness.formats import streaming
+from harness.formats import tables as streaming
 from harness.formats.tables import read_table
 from tests import toy
 

@@ -2,9 +2,9 @@ import pytest
 
 from harness.boards.entries import Board
 from harness.data.catalogue import Catalogue
-from harness.diagnosis.report import diagnose
+from harness.diagnosis import diagnose
 from harness.locations import Locations
-from harness.training import self_test
+from harness.training import paths as self_test
 from tests.training.test_paths import clipping_is_ignored
 
 

@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 
 import harness
-from harness.human.votes import stored_answers
+from harness.human.study import stored_answers
 from harness.submission.format import Run
 from tests import toy
 

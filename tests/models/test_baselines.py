@@ -7,10 +7,10 @@ import pytest
 
 from harness.data.split import Split
 from harness.errors import HarnessError
-from harness.models.baselines.pair_features import PairFeatures
-from harness.models.baselines.vectors import mean_vector_cosines
-from harness.scoring.thresholds import best_threshold
-from harness.text.segmentation import words
+from harness.models.baselines.features import PairFeatures
+from harness.models.baselines.svm import mean_vector_cosines
+from harness.scoring.decisions import best_threshold
+from harness.text.words import words
 from tests import toy
 
 

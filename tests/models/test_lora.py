@@ -20,7 +20,7 @@ from harness.training.checkpoints import Checkpoints
 from harness.training.hardware import Hardware
 from harness.training.lora import Adapters
 from harness.training.paths import PathCheck, Setup
-from harness.training.step import Examples
+from harness.training.step import LabelledTokens
 from tests import tiny, toy
 
 LORA = {"lora": 4, "learning_rate": 5e-3, "device": "cpu", "mode": "finetune"}
@@ -68,7 +68,7 @@ def test_packed_steps_train_adapters_as_plain_ones_do(architecture):
     model = tiny.classifier(architecture)
     before = {name: weights.clone() for name, weights in model.state_dict().items()}
     adapters = Adapters(model, rank=2)
-    examples = Examples(*tiny.tokenized(model, size=16))
+    examples = LabelledTokens(*tiny.tokenized(model, size=16))
     setup = Setup(model, examples, Recipe(batch_size=4), Hardware(torch.device("cpu")))
     assert PathCheck(setup).fault("packed") is None
     adapters.merge()

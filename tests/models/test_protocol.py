@@ -165,7 +165,7 @@ def test_seeds_that_chose_differently_are_one_entry(tiny_bert, task):
     page = harness.describe("M", task=task, board="board").page
     first, second = page.reproduction.commands
     assert "--epochs 2" in first and second.replace("--seed 1 ", "") == first
-    assert "What the standard recipe tried" in [grid.title for grid in page.method_grids]
+    assert "What the standard recipe tried" in [grid.title for grid in page.method_tables]
 
 
 @pytest.mark.parametrize("kind", JUDGES)

@@ -8,11 +8,12 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 import harness
-from harness.analysis.measures import TITLES
-from harness.boards.standings import Origin, Standing, Standings
+from harness.boards.frame import Origin
+from harness.boards.standings import Standing, Standings
 from harness.config import PLOT_KINDS, Measure
 from harness.reports.charts import lettering
-from harness.reports.charts.cost import score_against_cost, why_no_chart
+from harness.reports.charts.scores import score_against_cost, why_no_chart
+from harness.text.measures import TITLES
 from tests import toy
 from tests.conftest import unavailable
 from tests.paper.conftest import probabilities
@@ -176,8 +177,8 @@ def test_only_three_formats_and_every_measure(cli):
 
 
 def test_sizes_of_rows_with_no_score_are_not_called_undeclared():
-    row = Standing("M", Origin.PREDICTIONS, [], [], "f1", None, {}, parameters=5)
-    table = Standings("suite", "f1", [row])
+    row = Standing("M", Origin.PREDICTIONS, [], "f1", parameters=5)
+    table = Standings("suite", "f1", "f1", [row])
     assert score_against_cost(table, "Parameters") is None
     assert "have no score" in why_no_chart(table, "Parameters")
     assert "None of these rows" in why_no_chart(table, "Training seconds")

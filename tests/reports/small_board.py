@@ -8,9 +8,9 @@ import yaml
 
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
+from harness.boards.submit import add_to_board
 from harness.data.suite import Suite, bundled_suites
 from harness.locations import bundled
-from harness.reports.board_views import BoardViews
 from harness.submission.format import Run, Submission
 from tests import toy
 from tests.submission.conftest import with_mistakes
@@ -68,20 +68,20 @@ def small_board(catalogue, monkeypatch):
     monkeypatch.setitem(bundled_suites(), "core", core)
     board = Board([BOARD])
     for submission in ENTRIES:
-        board.submit(submission, catalogue)
+        add_to_board(board, submission, catalogue)
     table = {"title": "Table 1", "metrics": ["weighted_f1"], "rows": PAPERS_ROWS}
     paper = {"format": 1, "paper": "A paper", "citation": "A paper.", "tables": [table]}
     (BOARD / "reported").mkdir()
     (BOARD / "reported/paper.yaml").write_text(yaml.safe_dump(paper))
-    return BoardViews(Leaderboard.open(board, catalogue))
+    return Leaderboard.open(board, catalogue)
 
 
-def shipped_views(catalogue):
-    return BoardViews(Leaderboard.open(Board([bundled("submissions")]), catalogue))
+def shipped_board(catalogue):
+    return Leaderboard.open(Board([bundled("submissions")]), catalogue)
 
 
 def names(view):
-    return [row.standing.name for row in view.rows]
+    return [row.name for row in view.rows]
 
 
 class Html(HTMLParser):

@@ -13,7 +13,7 @@ from harness.boards.entries import Board, Entry
 from harness.config import Config
 from harness.data.suite import Suite, bundled_suites
 from harness.locations import bundled
-from harness.reports.commands import reproduction_of
+from harness.reports.commands import commands_of
 from tests.reports.small_board import BOARD, TASKS
 
 
@@ -141,7 +141,7 @@ def test_a_shell_reads_whatever_an_entry_says_as_one_word():
     hostile = "x'; touch made $(touch made) `touch made` #"
     config = Config(model=hostile, api_base="https://example.org", trust_remote_code=True)
     submission = entry.submission.replace(runs=[entry.submission.runs[0].replace(config=config)])
-    (command,) = reproduction_of(replace(entry, submission=submission)).commands
+    (command,) = commands_of(replace(entry, submission=submission)).commands
     echoed = subprocess.run(
         ["sh", "-c", f"printf '%s\\n' {command}"], capture_output=True, text=True, check=True
     )

@@ -12,7 +12,7 @@ import harness
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
 from harness.locations import bundled
-from harness.reports.filters import Filters
+from harness.reports.filters import Filters, filtered, view_of
 from tests import toy
 from tests.submission.conftest import with_mistakes
 
@@ -67,7 +67,7 @@ def test_markdown_renders_to_the_name_itself(export):
 
 
 def test_latex_runs_no_command_and_marks_the_winner(export):
-    header, best, worst = (line for line in export("tex").splitlines() if line.endswith(r"\\"))
+    header, best, worst = (line for line in export("tex").splitlines() if " & " in line)
     assert r"\textbackslash{}input\{x\}" in best and r"\input" not in best
     assert (
         header.count(" & ") == best.count(" & ") and r"\textbf" in best and r"\textbf" not in worst
@@ -114,11 +114,13 @@ def test_the_paper_s_before_and_after_table(cli):
 
 def test_filters_and_landmarks(shipped):
     table = shipped.standings("bnpc")
-    rows = Filters("SVM u+c2", training=["another task"], origins=["recomputed"]).apply(table).rows
+    rows = filtered(
+        table, Filters("SVM u+c2", training=["another task"], origins=["recomputed"])
+    ).rows
     sources = {row.train_on[0] for row in rows}
     assert sources >= {"banglaparaphrase", "indicnlg", "tapaco"} and "bnpc" not in sources
     assert all("svm:u+c2" in row.name.lower() and row.rank for row in rows)
-    by_mcc = Filters("4-shot", metric="mcc").apply(table).rows[0]
+    by_mcc = view_of(shipped, "bnpc", Filters("4-shot", metric="mcc")).rows[0]
     assert (round(by_mcc.score, 4), by_mcc.interval, by_mcc.rank) == (0.5966, None, None)
-    landmarks = shipped.landmarks("bnpc", "weighted_f1")
+    landmarks = shipped.standings("bnpc").landmarks
     assert landmarks == pytest.approx({"majority": 0.4383, "people (reported)": 0.7496}, abs=5e-5)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.reports.model_card import hub_dataset
+from harness.reports.export import hub_dataset
 from tests import toy
 
 

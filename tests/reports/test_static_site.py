@@ -7,13 +7,14 @@ import pytest
 
 import harness
 from harness.reports.filters import Filters
+from harness.reports.ranking import hidden_in_words, verdict_on
 from harness.reports.static_site import static_site
 from tests import toy
 from tests.reports.small_board import BOARD, TASKS, Html
 
 
 def test_it_is_inert_and_every_link_leads_to_a_section(small_board):
-    page = Html(static_site(small_board.leaderboard, [], Filters()))
+    page = Html(static_site(small_board, [], Filters()))
     assert toy.HOSTILE in page.text and not page.tags & {"script", "img", "link", "iframe"}
     assert not [name for name, _ in page.attributes if name.startswith("on")]
     sections = page.values_of("id")
@@ -24,9 +25,9 @@ def test_it_is_inert_and_every_link_leads_to_a_section(small_board):
 
 def test_it_says_what_the_terminal_does(small_board):
     page = Html(harness.export(task=TASKS, board=BOARD, format="html"))
-    view = harness.board(TASKS[0], board=BOARD).views["toy"]
+    view = harness.board(TASKS[0], board=BOARD).tables["toy"]
     text = " ".join(page.text.split())
-    assert str(view.verdict) in text and view.hidden_in_words in text
+    assert str(verdict_on(view)) in text and hidden_in_words(view) in text
     without = Html(harness.export(task=TASKS, board=BOARD, format="html", reported=False))
     assert "91.50" in page.text and "91.50" not in without.text
 

@@ -12,7 +12,7 @@ import harness
 from harness.boards.entries import Board
 from harness.boards.leaderboard import Leaderboard
 from harness.submission.format import Run, Submission
-from harness.submission.warning_checks import find_warnings
+from harness.submission.warnings import find_warnings
 from tests import toy
 from tests.submission.conftest import toy_run, with_mistakes
 from tests.toy_board import BOARD, edit

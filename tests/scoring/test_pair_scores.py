@@ -1,6 +1,7 @@
 """Scores for each pair: their metrics, their rounding, thresholds for a target, and calibration."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,9 +12,8 @@ from sklearn.metrics import average_precision_score, precision_recall_curve, roc
 from harness.config import DecisionOptions
 from harness.errors import HarnessError
 from harness.models.protocol import Predictions
-from harness.scoring.decisions import Decision, fit_decision
-from harness.scoring.pair_scores import rounded_scores, score_metrics, shortest_scores
-from harness.scoring.thresholds import threshold_for
+from harness.scoring.decisions import Decision, fit_decision, threshold_for
+from harness.scoring.metrics import rounded_scores, score_metrics, shortest_scores
 
 
 def world(size=2000, seed=0):
@@ -89,8 +89,10 @@ def test_calibration_finds_the_true_probabilities_and_keeps_the_answers(field):
 
     (gold, logits), (_, others) = world(5000), world(seed=1)
     decision = fit_decision(overconfident(logits), gold, DecisionOptions(calibrate=True))
-    assert Decision.from_json(json.loads(json.dumps(decision.to_json()))) == decision
-    calibrated = decision.applied_to(overconfident(others), "labels")
+    assert Decision.model_validate(json.loads(json.dumps(decision.to_json()))) == decision
+    calibrated = replace(
+        overconfident(others), **decision.changes_to(overconfident(others), "labels")
+    )
     assert calibrated.probabilities == pytest.approx(expit(others), abs=0.03)
     assert (calibrated.labels, calibrated.scores) == (overconfident(others).labels, None)
 
@@ -99,4 +101,4 @@ def test_calibration_finds_the_true_probabilities_and_keeps_the_answers(field):
 def test_calibration_is_never_certain(scores, expected):
     scored = Predictions([0] * 4, scores=scores)
     decision = fit_decision(scored, [0, 0, 1, 1], DecisionOptions(calibrate=True))
-    assert decision.applied_to(scored).probabilities[-1] == pytest.approx(expected, abs=1e-3)
+    assert decision.changes_to(scored)["probabilities"][-1] == pytest.approx(expected, abs=1e-3)

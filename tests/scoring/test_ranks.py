@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from harness.scoring.bootstrap import SEED_SPREAD, Tally
-from harness.scoring.paired import ranks
+from harness.scoring.paired import rank_ranges
 from tests.scoring.test_statistics import METRIC, RESAMPLES, World
 
 SKILL = 1.7
 
 
 def could_be_best(tallies):
-    return {at for at, rank in enumerate(ranks(tallies, METRIC, RESAMPLES)) if rank.best == 1}
+    return {at for at, rank in enumerate(rank_ranges(tallies, METRIC, RESAMPLES)) if rank[0] == 1}
 
 
 @pytest.mark.parametrize("groups", [160, pytest.param(500, marks=pytest.mark.slow)])
@@ -21,10 +21,10 @@ def test_among_equals_a_rank_is_seldom_wrong(groups):
     random, wrong, left_out, alone = np.random.default_rng(3), 0, 0, 0
     for _ in range(300):
         world = World(random, groups, mean_size=1600 // groups - 1)
-        found = ranks([world.tally(SKILL) for _ in range(12)], METRIC, RESAMPLES)
-        wrong += np.mean([rank[:2] != (1, 12) for rank in found]) / 300
-        left_out += np.mean([rank.best > 1 for rank in found]) / 300
-        alone += (sum(rank.best == 1 for rank in found) == 1) / 300
+        found = rank_ranges([world.tally(SKILL) for _ in range(12)], METRIC, RESAMPLES)
+        wrong += np.mean([rank != (1, 12) for rank in found]) / 300
+        left_out += np.mean([rank[0] > 1 for rank in found]) / 300
+        alone += (sum(rank[0] == 1 for rank in found) == 1) / 300
     print(f"{groups} groups: wrong {wrong:.1%}, best left out {left_out:.1%}, alone {alone:.1%}")
     assert 0.01 < wrong <= 0.05 and left_out <= 0.05 and alone <= 0.01
 

@@ -1,4 +1,4 @@
-from harness.text.normalization import fold_pair, normalize
+from harness.text.words import fold_pair, normalize
 
 
 def test_normalize_folds_spellings_and_keeps_joiners_and_bangla_digits():

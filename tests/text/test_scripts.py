@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from harness.errors import HarnessError
 from harness.models.hub.tokenizer_checks import TokenizerCheck
 from harness.models.llm.prompt import Prompt, load_prompt
-from harness.text.bleu import bleu_both_ways
-from harness.text.deviation import tokens
-from harness.text.segmentation import cut_at_words, words
+from harness.text.measures import bleu_both_ways, tokens
+from harness.text.words import cut_at_words, words
 from tests import toy
 from tests.chat_server import scripted
 

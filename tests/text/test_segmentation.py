@@ -1,4 +1,4 @@
-from harness.text.segmentation import cut_at_words, ngram_counts, words
+from harness.text.words import cut_at_words, ngram_counts, words
 
 
 def test_words_keep_bangla_vowel_signs_and_part_unspaced_scripts():

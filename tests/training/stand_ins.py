@@ -11,9 +11,8 @@ from harness.training.checkpoints import Checkpoints
 from harness.training.hardware import Hardware
 from harness.training.loop import Trainer, TrainingData, ValidationScore
 from harness.training.paths import Setup
-from harness.training.rounds import best_round
-from harness.training.schedules import Schedule
-from harness.training.step import Examples
+from harness.training.schedules import Schedule, best_round
+from harness.training.step import LabelledTokens
 from tests import tiny
 
 RECIPE = Recipe(learning_rate=1e-3, batch_size=16)
@@ -40,7 +39,7 @@ def pretend_graphs(monkeypatch, capture=lambda step: step):
 
 def setup(architecture="xlm-roberta", precision="fp32", dropout=0.0, **changes):
     model = tiny.classifier(architecture, dropout).train()
-    examples = Examples(*tiny.tokenized(model, size=40))
+    examples = LabelledTokens(*tiny.tokenized(model, size=40))
     return replace(Setup(model, examples, RECIPE, pretend_gpu(precision)), **changes)
 
 

@@ -5,10 +5,9 @@ import pytest
 import torch
 from sentence_transformers import SentenceTransformer
 
-from harness.training.bi_encoder import BiEncoder
-from harness.training.forward import packed_forward, packing_obstacle, padded_forward
+from harness.training.forward import BiEncoder, packed_forward, packing_obstacle, padded_forward
 from harness.training.paths import PathCheck, Setup
-from harness.training.step import Examples
+from harness.training.step import LabelledTokens
 from harness.training.tokens import tokenize_apart
 from tests import tiny, toy
 from tests.training.stand_ins import RECIPE, pretend_gpu, pretend_graphs
@@ -50,5 +49,5 @@ def test_each_pooling(pooling, tmp_path):
 def test_fast_steps_equal_plain_ones(path, tmp_path, monkeypatch):
     pretend_graphs(monkeypatch)
     _, model, tokens = as_bi_encoder(tiny.save_embedding_model(tmp_path / "model"))
-    examples = Examples(tokens, np.array(toy.labels("train", 40)))
+    examples = LabelledTokens(tokens, np.array(toy.labels("train", 40)))
     assert PathCheck(Setup(model, examples, RECIPE, pretend_gpu())).fault(path) is None

@@ -5,8 +5,8 @@ import pytest
 import transformers
 
 import harness
-from harness.training.orders import rows_of_epoch
 from harness.training.step import Stepper
+from harness.training.tokens import rows_of_epoch
 from tests import toy
 
 

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from harness.errors import HarnessError
-from harness.training import devices, precision
+from harness.training import hardware as devices
+from harness.training import hardware as precision
 from harness.training.forward import PackedForward
-from harness.training.hardware import Hardware
+from harness.training.hardware import Hardware, is_out_of_memory
 from harness.training.inference import predict_logits
-from harness.training.memory import is_out_of_memory
 from tests import tiny
 
 # Without its memory of the first answer.

@@ -19,7 +19,7 @@ from harness.training.graph import GraphStepper
 from harness.training.hardware import Hardware
 from harness.training.lora import Adapters
 from harness.training.optimizer import FusedOptimizer
-from harness.training.step import Examples
+from harness.training.step import LabelledTokens
 from harness.training.vocabulary import Vocabulary
 from tests import tiny
 from tests.training.stand_ins import RECIPE, pretend_graphs
@@ -68,7 +68,7 @@ def path_on_meta(monkeypatch):
 
     def path(architecture, lora=0):
         model, hardware = tiny.classifier(architecture, 0.1), Meta(torch.device("meta"), "fp16")
-        examples = Examples(*tiny.tokenized(model, size=16))
+        examples = LabelledTokens(*tiny.tokenized(model, size=16))
         if lora:
             Adapters(model, lora)
         Vocabulary(model, examples.pairs)

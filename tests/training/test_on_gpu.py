@@ -11,10 +11,9 @@ import torch
 from harness.recipe import Recipe
 from harness.training.hardware import Hardware
 from harness.training.lora import Adapters
-from harness.training.paths import PathCheck, Setup
+from harness.training.paths import PathCheck, Setup, path_faults
 from harness.training.schedules import epoch_batches
-from harness.training.self_test import path_faults
-from harness.training.step import Examples
+from harness.training.step import LabelledTokens
 from harness.training.vocabulary import Vocabulary
 from tests import tiny
 from tests.training.stand_ins import fine_tune
@@ -27,7 +26,7 @@ WIDE = {"hidden_size": 128, "pooler_hidden_size": 128, "initializer_range": 0.05
 
 def on_gpu(architecture="xlm-roberta", precision="bf16", dropout=0.0, lora=0, pairs=40):
     model = tiny.classifier(architecture, dropout, **WIDE).train()
-    examples = Examples(*tiny.tokenized(model, size=pairs))
+    examples = LabelledTokens(*tiny.tokenized(model, size=pairs))
     if lora:
         Adapters(model, lora)
     Vocabulary(model, examples.pairs)

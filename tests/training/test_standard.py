@@ -5,7 +5,7 @@ import pytest
 import transformers
 
 from harness.recipe import Recipe
-from harness.training.rounds import FROZEN, Attempt, Round, best_round
+from harness.training.schedules import FROZEN, Round, TrainingAttempt, best_round
 from harness.training.standard import Race, StandardSchedule, learning_rate, recipe_for
 from tests import tiny
 
@@ -57,7 +57,7 @@ def test_it_waits_on_a_plateau():
 @pytest.mark.parametrize("curve", [[PLATEAU], [(0.5, 0.7), PLATEAU]])
 def test_a_collapse_starts_again_once(curve):
     history = race({"cross": curve, "restart": [(0.4, 0.85)]})
-    assert best_round(history).attempt == Attempt("cross", 1)
+    assert best_round(history).attempt == TrainingAttempt("cross", 1)
     hopeless = race({"cross": curve, "restart": curve})
     assert epochs(hopeless, restarts=1) == epochs(hopeless) and epochs(hopeless, restarts=2) == 0
 
@@ -121,14 +121,16 @@ def test_rounds_cover_each_epoch_s_pairs_once(pairs, both_orders):
     "flag", [{"batch_size": 5}, {"epochs": 7}, {"patience": 4}, {"warmup_ratio": 0.5}]
 )
 def test_a_flag_fixes_its_own_setting_and_no_other(flag):
-    recipe = recipe_for(Attempt("cross"), schedule(**flag), tiny.classifier("bert"))
+    recipe = recipe_for(TrainingAttempt("cross"), schedule(**flag), tiny.classifier("bert"))
     assert flag.items() <= recipe.settings.items()
     assert recipe.learning_rate == 3e-4 and recipe.warmup_ratio > 0
 
 
 def test_a_restart_lowers_the_rate_unless_a_flag_gives_it():
     def rate(restarts, **flags):
-        return recipe_for(Attempt("cross", restarts), schedule(**flags), model).learning_rate
+        return recipe_for(
+            TrainingAttempt("cross", restarts), schedule(**flags), model
+        ).learning_rate
 
     model = tiny.classifier("bert")
     assert rate(1) < rate(0) and rate(1, learning_rate=1e-5) == 1e-5

@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 import harness
-from harness.scoring.combining import Combination, expected_best_threshold
+from harness.scoring.decisions import Combination, expected_best_threshold
 from harness.submission.format import Run, Submission, Validation
 from tests import toy
 

@@ -6,8 +6,8 @@ import pytest
 import harness
 from harness.errors import UsageError
 from harness.recipe import Recipe
-from harness.runs.search import recipes_to_try
 from harness.runs.training import load_target
+from harness.runs.tune import recipes_to_try
 from harness.submission.settings import named_by_differences
 from tests import toy
 from tests.promises import interface
@@ -44,7 +44,7 @@ def test_no_trial_predicts_the_test_split(dial, toy_task, monkeypatch):
         loaded.append((scope.split, len({call["epochs"] for call in dial("predict")})))
         return load_target(task, scope, catalogue)
 
-    monkeypatch.setattr("harness.runs.evaluation.load_target", watched)
+    monkeypatch.setattr("harness.runs.experiments.load_target", watched)
     harness.tune("dial", toy_task, epochs=[2, 4, 8], split="validation")
     assert set(dict(loaded)) == {"validation"}
     Path("calls.jsonl").unlink()

@@ -1,1 +1,1 @@
-"""One file for each page."""
+"""The board's pages."""

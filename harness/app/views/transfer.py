@@ -2,18 +2,26 @@
 
 import streamlit as st
 
-from harness.api.pages import tables
-from harness.api.pages.site import Site, open_site
 from harness.app import address
-from harness.app.widgets import draw, grid, note
-from harness.boards.standings import Origin
-from harness.reports.links import AppLinks
-from harness.reports.transfer import TransferView, first_side, rectification_grid, second_side
+from harness.app.site import Site, open_site
+from harness.app.widgets import draw, draw_plain_table, note
+from harness.boards.frame import Origin
+from harness.reports.pages import AppLinks
+from harness.reports.transfer import (
+    TransferView,
+    before_and_after,
+    first_side,
+    matrix_suites,
+    rectification_table,
+    rectified_suites,
+    second_side,
+    sides_of,
+)
 
 
 def show() -> None:
     site = open_site()
-    suites = tables.matrix_suites(site)
+    suites = matrix_suites(site.leaderboard)
     if not suites:
         note("No entry has been trained on one task of a suite and tested on the others.")
         return
@@ -22,7 +30,7 @@ def show() -> None:
     suite_column, first_column, second_column = st.columns(3)
     with suite_column:
         suite = address.choice("Suite", suites, "suite", clears=["a", "b", "rectified"])
-    sides = tables.sides(site, suite)
+    sides = sides_of(site.leaderboard, suite)
     if not sides:
         note("No entry has any of this suite's cells.")
         return
@@ -39,15 +47,15 @@ def show() -> None:
     note(view.first.suite.description)
     draw("side_by_side", view, AppLinks())
     draw("folded", "Cautions", view.task_cautions)
-    for rectified in tables.rectified_suites(site, suite):
+    for rectified in rectified_suites(site.leaderboard, suite):
         _before_and_after(site, rectified)
 
 
 def _before_and_after(site: Site, rectified_suite: str) -> None:
-    pairs = tables.before_and_after(site, rectified_suite)
+    pairs = before_and_after(site.leaderboard, site.leaderboard.standings(rectified_suite))
     if not pairs:
         return
-    grid(rectification_grid(pairs))
+    draw_plain_table(rectification_table(pairs))
     by_name = {}
     for before, after in pairs:
         remark = " (reported)" if before.origin == Origin.REPORTED else ""

@@ -1,34 +1,22 @@
 """BLEU and METEOR as classifiers, as the BnPC paper has them."""
 
 import math
-import string
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from importlib.metadata import version
 from types import SimpleNamespace
 
 import numpy as np
-import regex
 
 from harness.data.split import Pair, Split
 from harness.models.protocol import Job
 from harness.models.thresholded import Scored, Thresholded
+from harness.scoring.decisions import best_threshold
 from harness.scoring.metrics import Floats
-from harness.scoring.thresholds import best_threshold
-from harness.text.bleu import bleu_both_ways
-from harness.text.normalization import fold_case
-from harness.text.segmentation import space_out_unspaced
+from harness.text.measures import bleu_both_ways, bnpc_paper_tokens
+from harness.text.words import fold_case
 
-_BANGLA = regex.compile(r"\p{Bengali}")
-# The paper strips only ASCII's marks and the danda, and its figures for Bangla depend on that.
-_PAPERS_PUNCTUATION = regex.compile(f"[{regex.escape(string.punctuation)}\u0964]")
-_ALL_PUNCTUATION = regex.compile(rf"{_PAPERS_PUNCTUATION.pattern}|\p{{P}}")
 _GRID_STEPS = 1000
-
-
-def _tokens(pair: Pair) -> list[list[str]]:
-    marks = _PAPERS_PUNCTUATION if any(map(_BANGLA.search, pair)) else _ALL_PUNCTUATION
-    return [space_out_unspaced(marks.sub("", sentence)).split() for sentence in pair]
 
 
 class _NoWordNet:
@@ -52,7 +40,7 @@ class _ThresholdedMetric(Thresholded):
 
     @classmethod
     def scores(cls, pairs: Sequence[Pair]) -> Floats:
-        return np.array([cls.similarity(*_tokens(pair)) for pair in pairs])
+        return np.array([cls.similarity(*bnpc_paper_tokens(pair)) for pair in pairs])
 
     def fit(self, train: Split, validation: Split) -> None:
         # The paper says that its thresholds come from train. Its figures come from this mean.

@@ -1,12 +1,15 @@
 """The BnPC paper's SVMs: one feature for each n-gram order, the cosine of the two sentences."""
 
+import gzip
 import logging
 import re
 import time
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,13 +20,14 @@ from sklearn.utils import gen_batches
 
 from harness.data.sampling import stratified_sample
 from harness.data.split import Pair, Split
-from harness.models.baselines.similarity import cosine
-from harness.models.baselines.vectors import mean_vector_cosines
+from harness.errors import HarnessError, first_line
 from harness.models.protocol import Job, Predictions, speed
 from harness.scoring.metrics import Floats
-from harness.text.segmentation import ngram_counts, words
+from harness.text.measures import cosine
+from harness.text.words import ngram_counts, sentence_key, words
 
 log = logging.getLogger(__name__)
+
 
 # A kernel SVM's time grows with the square of this, and it has at most eight features to fit.
 MAX_TRAINING_PAIRS = 20_000
@@ -137,3 +141,40 @@ class NgramSvm:
             cosines = mean_vector_cosines(list(map(_cleaned, pairs)), Path(self.vectors))
             columns.append(_Column(cosines, time.perf_counter() - started))
         return np.column_stack([one.values for one in columns]), sum(one.seconds for one in columns)
+
+
+def read_vectors(path: Path, wanted: set[str]) -> dict[str, Floats]:
+    """Only the wanted words: a whole file takes gigabytes."""
+    vectors: dict[str, Floats] = {}
+    opener = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", newline="\n") as lines:
+            _, size = map(int, next(lines, "").split())
+            for line in lines:
+                word, _, numbers = line.partition(" ")
+                if (key := sentence_key(word)) in wanted and key not in vectors:
+                    vectors[key] = np.array(numbers.split(), np.float64).reshape(size)
+    except (EOFError, OSError, ValueError, zlib.error) as error:
+        raise HarnessError(
+            f"{path} is not a whole fastText text file ({first_line(error)}). Give --vectors a "
+            ".vec or .vec.gz from https://fasttext.cc/docs/en/crawl-vectors.html, not a .bin."
+        ) from error
+    return vectors
+
+
+def mean_vector_cosines(pairs: Sequence[Pair], path: Path) -> Floats:
+    """The cosine of each pair's two mean word vectors; 0 if a sentence has no known word."""
+    words_of = {text: sentence_key(text).split() for text in chain.from_iterable(pairs)}
+    vectors = read_vectors(path, set(chain.from_iterable(words_of.values())))
+    if not vectors:
+        raise HarnessError(f"{path} has none of these sentences' words. Give their language's.")
+    nothing = np.zeros_like(next(iter(vectors.values())))
+
+    def summed(text: str) -> Floats:
+        return sum((vectors.get(word, nothing) for word in words_of[text]), nothing)
+
+    cosines = []
+    for pair in pairs:
+        first, second = summed(pair[0]), summed(pair[1])
+        cosines.append(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) or 1))
+    return np.array(cosines)

@@ -16,17 +16,14 @@ import numpy as np
 from harness.data.split import Pair, Split
 from harness.models.hub.pretrained import Details
 from harness.models.protocol import FittedModel, Job, Predictions, TrainableModel
-from harness.scoring.metrics import score
-from harness.scoring.pair_scores import roc_auc
-from harness.scoring.thresholds import smoothed_threshold
+from harness.scoring.decisions import smoothed_threshold
+from harness.scoring.metrics import roc_auc, score
 from harness.training import standard
 from harness.training.checkpoints import Checkpoints
-from harness.training.hardware import Hardware, NotFiniteError
+from harness.training.hardware import Hardware, NotFiniteError, needing_room
 from harness.training.inference import Outputs
 from harness.training.loop import Trainer, TrainingData, ValidationScore
-from harness.training.memory import needing_room
-from harness.training.rounds import FROZEN, Attempt, Round, best_round
-from harness.training.schedules import Schedule
+from harness.training.schedules import FROZEN, Round, Schedule, TrainingAttempt, best_round
 from harness.training.standard import Race, StandardSchedule
 from harness.training.tokens import TokenizedPairs
 
@@ -102,14 +99,14 @@ class FineTuned:
             return "bi" in self._encoders
         return bool(self.job.frozen and self.job.recipe.protocol)
 
-    def _next_attempt(self) -> Attempt | None:
+    def _next_attempt(self) -> TrainingAttempt | None:
         if isinstance(self._schedule, StandardSchedule):
             return Race(self._schedule, self._encoders, self._checkpoints.history).next_attempt()
-        only = Attempt(self.job.recipe.encoder)
+        only = TrainingAttempt(self.job.recipe.encoder)
         rounds = self._checkpoints.rounds_of(only)
         return None if rounds and self._schedule.is_finished(rounds) else only
 
-    def _run_round(self, attempt: Attempt) -> None:
+    def _run_round(self, attempt: TrainingAttempt) -> None:
         if attempt.restarts and not self._checkpoints.rounds_of(attempt):
             log.info("The model is at chance on validation, so it starts again with a new seed.")
         _, trainer = self._opened(attempt)
@@ -128,7 +125,7 @@ class FineTuned:
         remedy = "" if self.job.recipe.lora else "Pass --lora 16, which needs far less. "
         return needing_room(f"{self.job.source} and its optimiser", trainer.hardware.name, remedy)
 
-    def _opened(self, attempt: Attempt) -> tuple[Learner, Trainer]:
+    def _opened(self, attempt: TrainingAttempt) -> tuple[Learner, Trainer]:
         if self._open and self._open[1].attempt == attempt:
             return self._open
         self._close()
@@ -170,7 +167,9 @@ class FineTuned:
         rounds = self._checkpoints.rounds_of(FROZEN)
         return rounds[0].validation if rounds else -math.inf
 
-    def _score(self, attempt: Attempt, takes_threshold: bool, log_odds: Outputs) -> ValidationScore:
+    def _score(
+        self, attempt: TrainingAttempt, takes_threshold: bool, log_odds: Outputs
+    ) -> ValidationScore:
         gold, metric = self._validation.labels, self.job.metric
         auc, threshold = round(roc_auc(gold, log_odds), 6), 0.0
         # A threshold would pass off a collapsed head's noise as answers.
@@ -261,9 +260,9 @@ def _summary(rounds: Sequence[Round], kept: Round) -> Details:
 def _learner(encoder: str, job: Job) -> Learner:
     # Imported here, since sentence-transformers takes seconds and a cross-encoder needs none of it.
     if encoder == "bi":
-        from harness.models.encoders.bi_encoder import BiEncoderLearner
+        from harness.models.encoders.embedding import BiEncoderLearner
 
         return BiEncoderLearner(job)
-    from harness.models.encoders.cross_encoder import CrossEncoderLearner
+    from harness.models.encoders.classifier import CrossEncoderLearner
 
     return CrossEncoderLearner(job)

@@ -1,27 +1,135 @@
-"""Finding a checkpoint on the Hub or on disk and pinning it, without importing torch."""
+"""Finding a checkpoint or a LoRA adapter and pinning it, without importing torch."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness.errors import HarnessError, quoted
-from harness.files import digest, file_sha256
-from harness.models.hub.adapters import (
-    ADAPTER_CONFIG,
-    Adapter,
-    find_adapter,
-    join_revisions,
-    split_revision,
-)
-from harness.models.hub.model_files import download, find_file, read_config
+from harness.errors import HarnessError, first_line, quoted
+from harness.files import digest, file_sha256, model_files
+
+ADAPTER_CONFIG = "adapter_config.json"
+# By peft's `task_type`, the class of model that the adapter was trained in.
+_ARCHITECTURES = {
+    "SEQ_CLS": "AutoModelForSequenceClassification",
+    "CAUSAL_LM": "AutoModelForCausalLM",
+    "SEQ_2_SEQ_LM": "AutoModelForConditionalGeneration",
+}
 
 # What sentence-transformers saves beside a model.
 _MODULES, _SETTINGS = "modules.json", "config_sentence_transformers.json"
-_MODEL_FILES = (".bin", ".json", ".jinja", ".model", ".py", ".safetensors", ".txt")
 _CONFIG = "config.json"
 _FOLDER_REVISION = "files-"
+
+
+def find_file(source: str, file: str, commit: str | None) -> Path | None:
+    """None if the model lacks it. `source` is an absolute folder or a Hub id."""
+    if Path(source).is_absolute():
+        path = Path(source) / file
+        return path if path.exists() else None
+    from huggingface_hub import try_to_load_from_cache
+
+    # The cache also remembers which files a commit lacks, which spares a request.
+    known = try_to_load_from_cache(source, file, revision=commit)
+    if known is None:
+        return download(source, file, commit, needed=False)
+    return Path(known) if isinstance(known, str) else None
+
+
+def has_weights(folder: Path) -> bool:
+    return any(folder.glob("model*.safetensors")) or any(folder.glob("pytorch_model*.bin"))
+
+
+def read_config(path: Path) -> Mapping[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, TypeError, ValueError) as error:
+        raise HarnessError(
+            f"Cannot read {path} ({first_line(error)}). Give a folder that transformers' "
+            "save_pretrained wrote, or download the model again."
+        ) from error
+
+
+def download(model: str, file: str, revision: str | None, needed: bool = True) -> Path | None:
+    """None if the model has no such file."""
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(model, file, revision=revision))
+    except errors.GatedRepoError as error:
+        raise HarnessError(
+            f"{model} is gated. Accept its terms at https://huggingface.co/{model}, then log in "
+            "with `hf auth login` or set HF_TOKEN."
+        ) from error
+    except errors.RevisionNotFoundError as error:
+        raise HarnessError(
+            f"{model} has no revision {quoted(revision)}. Give --revision a branch, tag or commit."
+        ) from error
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        raise HarnessError(
+            f"There is no folder or Hub model {quoted(model, 200)}. Check the spelling; for a "
+            "private model, log in with `hf auth login` or set HF_TOKEN."
+        ) from error
+    except Exception as error:  # Each HTTP library under the Hub client has errors of its own.
+        absent = isinstance(error, errors.HfHubHTTPError) and error.response.status_code == 404
+        # Offline, a cached model must still run, whatever optional files it may have elsewhere.
+        if absent or (not needed and isinstance(error, errors.LocalEntryNotFoundError)):
+            return None
+        cause = error.__cause__ or error
+        raise HarnessError(
+            f"Could not get {model} from the Hugging Face Hub, and it is not in the cache "
+            f"({first_line(cause)}). Check the name and the network, or give --model a folder "
+            "that holds the model."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Adapter:
+    # A Hub id or a folder.
+    base: str
+    base_revision: str | None
+    task_type: str | None
+
+    def describe(self, config: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The adapted model's config.json: an adapter can give a head to a model that had none."""
+        if self.task_type not in _ARCHITECTURES:
+            return config
+        return {**config, "architectures": [_ARCHITECTURES[self.task_type]]}
+
+
+def find_adapter(source: str, commit: str | None) -> Adapter | None:
+    """None for a whole model."""
+    file = find_file(source, ADAPTER_CONFIG, commit)
+    if file is None or (Path(source).is_absolute() and has_weights(Path(source))):
+        return None
+    config = read_config(file)
+    kind, base = config.get("peft_type"), config.get("base_model_name_or_path")
+    if kind != "LORA":
+        raise HarnessError(
+            f"{source} is an adapter of the kind {quoted(kind)}, and only LoRA adapters load. "
+            "Predict with it yourself, and score that with --predictions."
+        )
+    if not base or not isinstance(base, str):
+        raise HarnessError(
+            f"{source} is a LoRA adapter that doesn't name the model it adapts. Put that model's "
+            f"Hub id or folder under base_model_name_or_path in its {ADAPTER_CONFIG}."
+        )
+    folder = Path(base).expanduser()
+    base = str(folder.resolve()) if folder.is_dir() else base
+    return Adapter(base, config.get("revision"), config.get("task_type"))
+
+
+def join_revisions(adapter: str, base: str) -> str:
+    """An adapter's answers depend on both, so its revision names both."""
+    return f"{adapter}+{base}"
+
+
+def split_revision(revision: str | None) -> tuple[str | None, str | None]:
+    """A checkpoint's own revision and, for an adapter, its base's."""
+    own, _, base = (revision or "").partition("+")
+    return own or None, base or None
 
 
 @dataclass(frozen=True)
@@ -128,15 +236,6 @@ def weights_are_cached(model: str, commit: str | None) -> bool:
     return isinstance(config, str) and any(
         path.suffix in (".bin", ".safetensors") for path in Path(config).parent.iterdir()
     )
-
-
-def model_files(folder: Path) -> dict[str, Path]:
-    # One level down holds a sentence-transformers model's pooling and dense modules.
-    return {
-        path.relative_to(folder).as_posix(): path
-        for path in [*folder.glob("*"), *folder.glob("[0-9]*_*/*")]
-        if path.suffix in _MODEL_FILES and path.is_file()
-    }
 
 
 def _folder_digest(folder: Path) -> str:

@@ -16,12 +16,10 @@ from tokenizers.normalizers import BertNormalizer
 from transformers.utils.hub import cached_file
 
 from harness.errors import HarnessError, first_line
-from harness.models.hub.adapters import ADAPTER_CONFIG, find_adapter, split_revision
-from harness.models.hub.model_files import find_file
+from harness.models.hub.checkpoint import ADAPTER_CONFIG, find_adapter, find_file, split_revision
 from harness.models.protocol import Job
-from harness.training.hardware import Hardware
+from harness.training.hardware import Hardware, is_out_of_memory, needing_room
 from harness.training.lora import merged
-from harness.training.memory import is_out_of_memory, needing_room
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""The charts of the app and of `harness plot`, drawn with Altair. A file holds one kind.
+"""The charts of the app and of `harness plot`, drawn with Altair.
 
 Names are only ever data in them, never part of an expression.
 """

@@ -1,1 +1,0 @@
-"""Tasks that are made from other tasks."""

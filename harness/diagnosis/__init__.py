@@ -1,1 +1,0 @@
-"""What `harness doctor` checks: the installation, the devices, the folders and the data."""
