@@ -60,14 +60,14 @@ def findings_of(
 
 
 def audit_tables(found: "TaskAudit") -> list[Table]:
-    grids = [
+    tables = [
         _sizes_table(found),
         _measures_table(found),
         _repeats_table(found),
         leakage_table("Leakage", found.leakage),
         _shortcuts_table(found),
     ]
-    return [grid for grid in grids if grid.rows]
+    return [table for table in tables if table.rows]
 
 
 def _sizes_table(found: "TaskAudit") -> Table:

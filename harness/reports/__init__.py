@@ -1,1 +1,1 @@
-"""Results laid out for readers: as grids of text, and as CSV, Markdown, LaTeX and HTML."""
+"""Results laid out for readers: as plain text, CSV, Markdown, LaTeX and HTML."""
