@@ -20,7 +20,7 @@ from harness.keywords import takes
 from harness.options import Reference, References, optional_path
 from harness.results.evaluation import Entries, Evaluation, results_path, scored, several_entries
 from harness.runs.decided import decided
-from harness.runs.members import LineUp, Member, as_members, line_ups
+from harness.runs.members import MatchedRuns, Member, as_members, match_runs
 from harness.scoring.decisions import Combination, expected_best_threshold, log_odds
 from harness.scoring.metrics import Floats, rounded_scores, to_maximise
 from harness.submission.cells import validation_split
@@ -109,9 +109,9 @@ def combined(
         )
     runs: list[Run] = []
     warnings: list[RunWarning] = []
-    for number, line_up in enumerate(line_ups(members, split, catalogue)):
-        runs.append(_combined_run(line_up, members, method, catalogue))
-        for kind, message in _inherited_warnings(line_up, members).items():
+    for number, matched in enumerate(match_runs(members, split, catalogue)):
+        runs.append(_combined_run(matched, members, method, catalogue))
+        for kind, message in _inherited_warnings(matched, members).items():
             warnings.append(RunWarning.of(runs[-1], number, kind, message))
     return with_warnings(_described(members, method).replace(runs=runs), warnings)
 
@@ -139,9 +139,9 @@ def _described(members: Sequence[Member], method: str) -> Submission:
 
 
 def _combined_run(
-    line_up: LineUp, members: Sequence[Member], method: str, catalogue: Catalogue
+    matched: MatchedRuns, members: Sequence[Member], method: str, catalogue: Catalogue
 ) -> Run:
-    runs, first = line_up.runs, line_up.runs[0]
+    runs, first = matched.runs, matched.runs[0]
     records = _shared_validation(runs, members, catalogue)
     train_on = set().union(*(run.train_on for run in runs))
     if method == "majority":
@@ -161,7 +161,7 @@ def _combined_run(
         task=first.task,
         split=first.split,
         train_on=sorted(train_on),
-        seed=line_up.seed,
+        seed=matched.seed,
         task_version=first.task_version,
         fingerprint=first.fingerprint,
         partial=any(run.partial for run in runs),
@@ -275,10 +275,10 @@ def _no_shared_validation(
     )
 
 
-def _inherited_warnings(line_up: LineUp, members: Sequence[Member]) -> dict[Kind, str]:
+def _inherited_warnings(matched: MatchedRuns, members: Sequence[Member]) -> dict[Kind, str]:
     """Of each kind, the first member's."""
     messages: dict[Kind, str] = {}
-    for run, member in zip(line_up.runs, members, strict=True):
+    for run, member in zip(matched.runs, members, strict=True):
         for warning in stored_warnings(run):
             messages.setdefault(warning.kind, f"in the member {member.name}, {warning.message}")
     return messages

@@ -21,7 +21,7 @@ _Training = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class LineUp:
+class MatchedRuns:
     """A run of each member, in the members' order, on the same pairs."""
 
     runs: Sequence[Run]
@@ -134,7 +134,7 @@ def _validation_runs(run: Run, catalogue: Catalogue) -> Iterator[Run]:
         start = positions.stop
 
 
-def line_ups(members: Sequence[Member], split: str, catalogue: Catalogue) -> list[LineUp]:
+def match_runs(members: Sequence[Member], split: str, catalogue: Catalogue) -> list[MatchedRuns]:
     """One for each task, training and seed that all the members have a run for."""
     runs_of = [member.runs_on(split, catalogue) for member in members]
     tasks_of = [list(dict.fromkeys(run.task for run in runs)) for runs in runs_of]
@@ -151,8 +151,8 @@ def line_ups(members: Sequence[Member], split: str, catalogue: Catalogue) -> lis
         by_training = [_by_training(runs, task) for runs in runs_of]
         for seeds_of in _matching_trainings(members, by_training, task):
             found += _matching_seeds(seeds_of, task)
-    for line_up in found:
-        _require_same_pairs(line_up, members)
+    for matched in found:
+        _require_same_pairs(matched, members)
     return found
 
 
@@ -192,7 +192,7 @@ def _matching_trainings(
         yield [trainings.get(training) or trainings[()] for trainings in by_training]
 
 
-def _matching_seeds(seeds_of: Sequence[Sequence[Run]], task: str) -> list[LineUp]:
+def _matching_seeds(seeds_of: Sequence[Sequence[Run]], task: str) -> list[MatchedRuns]:
     """First seeds go together, then second ones. A member with one seed goes with each."""
     counts = {len(runs) for runs in seeds_of} - {1}
     if len(counts) > 1:
@@ -204,13 +204,15 @@ def _matching_seeds(seeds_of: Sequence[Sequence[Run]], task: str) -> list[LineUp
     leading = next((runs for runs in seeds_of if len(runs) > 1), seeds_of[0])
     found = []
     for number in range(min(counts, default=1)):
-        found.append(LineUp([runs[number % len(runs)] for runs in seeds_of], leading[number].seed))
+        found.append(
+            MatchedRuns([runs[number % len(runs)] for runs in seeds_of], leading[number].seed)
+        )
     return found
 
 
-def _require_same_pairs(line_up: LineUp, members: Sequence[Member]) -> None:
-    first = line_up.runs[0]
-    for run, member in zip(line_up.runs, members, strict=True):
+def _require_same_pairs(matched: MatchedRuns, members: Sequence[Member]) -> None:
+    first = matched.runs[0]
+    for run, member in zip(matched.runs, members, strict=True):
         if run.ids != first.ids:
             raise HarnessError(
                 f"{members[0].name} and {member.name} predict different pairs of {run.task} "

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,7 @@ def test_learns_scores_and_records_how(evaluate, tmp_path):
     assert result["metrics"]["weighted_f1"] > 0.95
     assert run["details"]["recipe"]["learning_rate"] == 0.003
     assert run["details"]["epochs"][0]["layout"] == "packed"
-    assert run["details"]["libraries"]["torch"] == torch.__version__
+    assert run["details"]["libraries"]["torch"] == version("torch")
     assert "Device: cpu" in finished.err and "fp32" in finished.err
     written = Path(finished.json["paths"][0])
     assert written.parent == Path("results")

@@ -36,8 +36,10 @@ def noisy(toy_task):
 @pytest.fixture
 def scored_pairs(monkeypatch):
     """Each pair that BLEU has scored, as often as it has."""
-    seen, tokens = [], mt_metrics._tokens
-    monkeypatch.setattr(mt_metrics, "_tokens", lambda pair: seen.append(pair) or tokens(pair))
+    seen, tokens = [], mt_metrics.bnpc_paper_tokens
+    monkeypatch.setattr(
+        mt_metrics, "bnpc_paper_tokens", lambda pair: seen.append(pair) or tokens(pair)
+    )
     return seen
 
 
