@@ -162,7 +162,9 @@ def _beside(folder: Path) -> Path:
 def _can_be_renamed_over(folder: Path, old_names: set[str]) -> bool:
     if not folder.exists():
         return True
-    is_fixed = folder.is_mount() or folder == Path.cwd() or not os.access(folder.parent, os.W_OK)
+    is_fixed = (
+        os.path.ismount(folder) or folder == Path.cwd() or not os.access(folder.parent, os.W_OK)
+    )
     return not is_fixed and all(path.name in old_names for path in folder.iterdir())
 
 

@@ -1,7 +1,9 @@
 """The base of every option group and file format, and pydantic's complaints in plain words."""
 
+import copy
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import (
@@ -94,9 +96,28 @@ class Record(BaseModel):
         return self.model_dump(by_alias=True, exclude_defaults=True, warnings=False)
 
 
+def _as_meant(document: Any, error: ValidationError) -> Any:
+    """A key with nothing after it is left out, and a number in quotes is that number."""
+    document = copy.deepcopy(document)
+    for fault in error.errors():
+        holder, given = document, fault["input"]
+        for key in fault["loc"][:-1]:
+            holder = holder.get(key) if isinstance(holder, dict) else None
+        if not isinstance(holder, dict) or not fault["loc"] or not fault["type"].endswith("_type"):
+            continue
+        key = fault["loc"][-1]
+        if given is None:
+            holder.pop(key, None)
+        elif fault["type"] in ("int_type", "float_type") and isinstance(given, str):
+            with suppress(ValueError):
+                holder[key] = as_whole(float(given))
+    return document
+
+
 class Document(Record):
     """A file that users keep. It opens in every later release, by way of `migrate`."""
 
+    is_typed_by_hand: ClassVar[bool] = False
     # What a file must state, though code that makes the record need not.
     stated: ClassVar[Sequence[str]] = ("format",)
 
@@ -120,6 +141,8 @@ class Document(Record):
         try:
             record = cls.model_validate(document)
         except ValidationError as error:
+            if cls.is_typed_by_hand and (meant := _as_meant(document, error)) != document:
+                return cls.parse(meant, source)
             return None, problems + problems_in(error, cls)
         return (None if problems else record), problems
 

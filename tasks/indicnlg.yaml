@@ -9,6 +9,7 @@ citation: >-
   Merged with BnPC's negatives by Saha et al. (2024).
 homepage: https://github.com/Mufassir-Chowdhury/BnPC
 metric: weighted_f1
+easy: true
 caution: >-
   The negatives come from BnPC and the positives from elsewhere, so one sentence alone gives
   most labels away. A high score here does not show that a model compares sentences.

@@ -196,3 +196,11 @@ def tiny_bert(tmp_path_factory):
     from tests import tiny
 
     return tiny.save(tmp_path_factory.mktemp("models") / "tiny-bert", "bert", head=False)
+
+
+@pytest.fixture
+def noisy(toy_task):
+    """The toy task, with pairs that no threshold gets all right."""
+    for split in toy.SIZES:
+        toy.write_csv(toy_task.parent / f"{split}.csv", toy.noisy_rows(split))
+    return toy_task

@@ -61,3 +61,13 @@ def write_task(folder, **changes):
 HOSTILE = (
     r"=1 <img src=x onerror=alert(1)> **b** [a](javascript:alert(1)) :red[x] $x$ | \input{x} & 5%"
 )
+
+
+def noisy_rows(split, size=240):
+    """Paraphrases tend to share more words, so no threshold is perfect."""
+    rng, rows = random.Random(split), []
+    for index in range(size):
+        label, words = index % 2, [f"{split[:2]}{index}x{place}" for place in range(10)]
+        kept = rng.randint(3, 10) if label else rng.randint(0, 6)
+        rows.append((" ".join(words), " ".join(words[:kept] + ["other"] * (10 - kept)), label))
+    return rows

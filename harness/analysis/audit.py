@@ -183,7 +183,7 @@ def _audit_task(task: _TaskData, lemmas: str | None) -> TaskAudit:
         notes.append("In scripts written without spaces, each character counts as a word.")
     if task.definition.licence_note:
         notes.append(task.definition.licence_note)
-    signs = inverted_labels(whole) + missing_sentences(whole) + unlike_balance(task.splits)
+    signs = inverted_labels(whole) + missing_sentences(whole.pairs) + unlike_balance(task.splits)
     shortcuts, shortcut_notes = _shortcuts(task.splits)
     leakage = _leakage_within(task.splits)
     repeats_by_split = {name: repeats(split) for name, split in task.splits.items()}

@@ -77,8 +77,21 @@ class Entry:
 
     @classmethod
     def scored(cls, path: Path, submission: Submission, catalogue: Catalogue) -> "Entry":
+        refuse_unfit(submission.runs, catalogue)
+        return cls._scored(path, submission, catalogue)
+
+    @classmethod
+    def to_show(cls, submission: Submission, catalogue: Catalogue) -> "Entry":
+        """One that goes on no board, and so may be partial. Its name then says so."""
         runs = submission.runs
-        refuse_unfit(runs, catalogue)
+        _refuse_hidden_labels(runs, catalogue)
+        if any(is_partial(members, catalogue) for members in runs_by_cell(runs).values()):
+            submission = submission.replace(name=f"{submission.name} (partial)")
+        return cls._scored(Path(file_name(submission.name)), submission, catalogue)
+
+    @classmethod
+    def _scored(cls, path: Path, submission: Submission, catalogue: Catalogue) -> "Entry":
+        runs = submission.runs
         suites = [score_suite(suite, runs, catalogue) for suite in covered_suites(runs)]
         results = score_runs(with_subset_runs(runs, catalogue), catalogue)
         warned = with_warnings(submission, find_warnings(submission, catalogue))
@@ -197,6 +210,10 @@ def refuse_unfit(runs: Sequence[Run], catalogue: Catalogue) -> None:
     if reasons := unfit_for_board(runs, catalogue):
         public = " ".join(map(for_visitor, reasons))
         raise HarnessError(Message(" ".join(reasons), public=public))
+    _refuse_hidden_labels(runs, catalogue)
+
+
+def _refuse_hidden_labels(runs: Sequence[Run], catalogue: Catalogue) -> None:
     for run in runs:
         if catalogue.split(run.task, run.split).hidden:
             raise HarnessError(

@@ -152,7 +152,7 @@ class Leaderboard:
     def unranked(
         self, subject: str, train_on: Sequence[str] = (), metric: str | None = None
     ) -> Standings:
-        """With the rows' figures and runs, and without all that takes longer."""
+        """With the rows' figures, runs and warnings, and without all that takes longer."""
         suite = self.known_suites.get(subject)
         if suite:
             suite = suite.trained_on(train_on)
@@ -170,6 +170,7 @@ class Leaderboard:
                 row = of_figure(row, figures[row.source, row.name], own_tasks)
             else:
                 row = of_entry(row, entries[row.source], own_tasks, self.data)
+                row = replace(row, warnings=warnings_of(row, self.data))
             if metric != main:
                 row = replace(row, interval=None)
             elif row.suite and row.entry and row.score is not None:
@@ -208,7 +209,7 @@ class Leaderboard:
         suite, catalogue = table.suite, self.catalogue
         names = suite.tasks if suite else [subject]
         tasks = [catalogue.task(name) for name in names if name in catalogue.names()]
-        rows = [replace(row, warnings=warnings_of(row, self.data)) for row in table.rows]
+        rows = table.rows
         if not suite and all(
             "train" in catalogue.task(one.subset_of or one.name).splits for one in tasks
         ):
@@ -240,7 +241,7 @@ class Leaderboard:
             return replace(table, warnings=[*table.warnings, stale])
         ranks, rows = found.ranking.among(found.by_id), []
         for row in table.rows:
-            if row.runs and row.score is not None:
+            if row.competes:
                 row = _with_interval(row, found.by_id[row.id].interval)
                 row = replace(row, rank=ranks[row.id])
             rows.append(row)

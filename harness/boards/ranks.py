@@ -81,8 +81,7 @@ def rivals_in(table: Standings, catalogue: Catalogue) -> list[Standing]:
     is_known_task = table.suite is None and table.subject in catalogue.names()
     if is_known_task and not catalogue.task(table.subject).ranked:
         return []
-    rows = [row for row in table.rows if row.runs and row.score is not None]
-    return sorted(rows, key=lambda row: row.id)
+    return sorted((row for row in table.rows if row.competes), key=lambda row: row.id)
 
 
 def compute_ranks(table: Standings, catalogue: Catalogue) -> TableRanks:

@@ -35,6 +35,7 @@ def of_entry(row: Standing, entry: Entry, own_tasks: Sequence[str], data: Curren
         members=submission.members or (),
         entry=entry,
         runs=runs,
+        is_partial=any(entry.result_of(cell).partial for cell in row.cells.values()),
         model_and_mode=_model_and_mode(submission, is_trained=bool(row.train_on)),
     )
 

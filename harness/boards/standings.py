@@ -116,6 +116,8 @@ class Standing:
     runs: Sequence[Run] = field(default=(), repr=False, metadata=_INTERNAL)
     # What --model and --mode would take. It is all that ties a paper's row to an entry's.
     model_and_mode: tuple[str, str] | None = field(default=None, repr=False, metadata=_INTERNAL)
+    # Made on a sample. No board takes such a row, but a file can be shown.
+    is_partial: bool = field(default=False, repr=False, metadata=_INTERNAL)
     # Trained on another task, or on more tasks than the same model's main row was.
     is_transfer: bool = field(default=False, repr=False, metadata=_INTERNAL)
 
@@ -127,6 +129,17 @@ class Standing:
     @property
     def is_reported(self) -> bool:
         return self.origin == Origin.REPORTED
+
+    @property
+    def is_disqualified(self) -> bool:
+        """Whether it has a score that can't be believed."""
+        return self.score is not None and any(one.kind.forfeits_rank for one in self.warnings)
+
+    @property
+    def competes(self) -> bool:
+        """Whether it gets a rank, for which paired tests need its answer to every pair."""
+        is_whole = self.score is not None and not self.is_partial
+        return bool(self.runs) and is_whole and not self.is_disqualified
 
     @property
     def merit(self) -> float:
@@ -215,11 +228,13 @@ class Standings:
 def in_table_order(rows: Iterable[Standing], metric: str) -> list[Standing]:
     """A figure in another metric can't be placed among the others, so it follows them.
 
-    Rows with no score go last, and of those the ones that lack the fewest tasks go first.
+    Then come scores that can't be believed. Rows with no score go last, and of those the ones
+    that lack the fewest tasks go first.
     """
 
-    def place(row: Standing) -> tuple[bool, bool, float, int, bool, str]:
-        order = row.score is None, row.metric != metric, -row.merit, len(row.missing)
+    def place(row: Standing) -> tuple[object, ...]:
+        standing = row.score is None, row.is_disqualified, row.metric != metric
+        order = *standing, -row.merit, len(row.missing)
         return *order, row.is_reported, "" if row.is_reported else row.source
 
     return sorted(rows, key=place)

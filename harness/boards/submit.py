@@ -1,7 +1,8 @@
 """`harness submit`: putting an entry on the board, or adding runs to one that is there."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 from filelock import FileLock
@@ -23,7 +24,7 @@ from harness.submission.opening import (
     require_prediction_file,
     selection_of,
 )
-from harness.submission.settings import joined_searches, settings_of
+from harness.submission.settings import joined_searches, made_with
 from harness.submission.warnings import find_warnings, sentences_about
 
 log = logging.getLogger(__name__)
@@ -66,6 +67,7 @@ def add_to_board(
 ) -> Entry:
     """`add` keeps the runs that the entry already has; `force` lets runs be replaced."""
     refuse_unfit(submission.runs, catalogue)
+    _refuse_unlike_seeds(submission)
     folder = board.folders[-1]
     require_writable_folder(folder)
     with FileLock(folder / ".lock"):
@@ -86,6 +88,9 @@ def add_to_board(
 
 def merged(earlier: Submission, later: Submission, force: bool, catalogue: Catalogue) -> Submission:
     """The runs of both, described as the later one is. `force` lets a run be replaced."""
+    is_one_model = _model_of(earlier) == _model_of(later)
+    if not is_one_model:
+        earlier, later = _with_model_in_runs(earlier), _with_model_in_runs(later)
     runs = {run.key: run for run in earlier.runs}
     for run in later.runs:
         if run.key in runs and not force and not _have_same_answers(runs[run.key], run):
@@ -96,7 +101,6 @@ def merged(earlier: Submission, later: Submission, force: bool, catalogue: Catal
         runs[run.key] = run
     added_keys = {run.key for run in later.runs}
     kept = [run for run in earlier.runs if run.key not in added_keys]
-    _refuse_mixed_recipes(kept, later.runs)
     if kept and sorted(earlier.members or []) != sorted(later.members or []):
         raise HarnessError(
             "The entry and these runs are not of one ensemble: their members differ. Choose "
@@ -113,8 +117,23 @@ def merged(earlier: Submission, later: Submission, force: bool, catalogue: Catal
         search=joined_searches([earlier, later]),
         members=later.members,
     )
+    if kept and not is_one_model:
+        kind = earlier.kind if earlier.kind == later.kind else "other"
+        both = both.replace(model={"kind": kind})
+    _refuse_unlike_seeds(both)
     _log_new_warnings(both, later, catalogue)
     return both
+
+
+def _model_of(submission: Submission) -> str | None:
+    return (submission.model or {}).get("id")
+
+
+def _with_model_in_runs(submission: Submission) -> Submission:
+    """An entry of several models, each on its own tasks, names none as a whole."""
+    name = _model_of(submission)
+    runs = [run.noting(model=run.facts.model or name) if name else run for run in submission.runs]
+    return submission.replace(runs=runs)
 
 
 def _log_new_warnings(both: Submission, later: Submission, catalogue: Catalogue) -> None:
@@ -134,37 +153,32 @@ def _have_same_answers(first: Run, second: Run) -> bool:
     )
 
 
-def _refuse_mixed_recipes(kept: Sequence[Run], added: Sequence[Run]) -> None:
-    """A cell's runs are averaged as seeds of one model, which they are only with one recipe."""
-    kept_by_cell = runs_by_cell(kept)
-    for cell, added_runs in runs_by_cell(added).items():
-        for old in _distinct_recipes(kept_by_cell.get(cell, [])):
-            for new in _distinct_recipes(added_runs):
-                _require_same_recipe(old, new, f"{cell.task} {cell.split}")
+def _refuse_unlike_seeds(submission: Submission) -> None:
+    """A cell's runs are averaged as seeds, which they are only with one model and one config."""
+    for cell, runs in runs_by_cell(submission.runs).items():
+        where, distinct = f"{cell.task} {cell.split}", []
+        for run in runs if len({run.seed for run in runs}) > 1 else ():
+            if (settings := made_with(run, submission)) not in distinct:
+                distinct.append(settings)
+        for old, new in combinations(distinct, 2):
+            _require_alike(old, new, where)
+        if len(distinct) > 1:
+            log.warning(
+                "Only some of the runs on %s record their recipe. All are averaged as seeds of one "
+                "model, so check that they were made alike.",
+                where,
+            )
 
 
-def _require_same_recipe(old: dict[str, Any], new: dict[str, Any], where: str) -> None:
+def _require_alike(old: Mapping[str, Any], new: Mapping[str, Any], where: str) -> None:
     differing = [name for name in old if name in new and old[name] != new[name]]
+    if ("model" in old) != ("model" in new):
+        differing.insert(0, "model")
     if differing:
         name = differing[0]
         raise HarnessError(
-            f"The entry's runs on {where} have another recipe: {quoted(name)} is "
-            f"{quoted(old[name])} there, and {quoted(new[name])} here. They would be averaged as "
-            "seeds of one model. Choose another --name, or replace the entry with --force and no "
-            "--add."
+            f"The runs on {where} have another model or recipe: {quoted(name)} is "
+            f"{quoted(old.get(name))} in one, and {quoted(new.get(name))} in another. They would "
+            "be averaged as seeds of one model. Choose another --name, or replace the entry with "
+            "--force and no --add."
         )
-    if old.keys() != new.keys():
-        log.warning(
-            "Only some of the runs on %s record their recipe. All are averaged as seeds of one "
-            "model, so check that they were made alike.",
-            where,
-        )
-
-
-def _distinct_recipes(runs: Sequence[Run]) -> list[dict[str, Any]]:
-    recipes = []
-    for run in runs:
-        recipe = settings_of(run)
-        if recipe not in recipes:
-            recipes.append(recipe)
-    return recipes

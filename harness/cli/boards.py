@@ -210,7 +210,9 @@ def _print_standings(standings: "Standings") -> None:
 @app.command(cls=with_flags(config.BOARD))
 def describe(
     context: Context,
-    entry: Annotated[str, Argument(metavar="ENTRY", help="An entry's name on the board.")],
+    entry: Annotated[
+        str, Argument(metavar="ENTRY", help="An entry's name, or a submission's file.")
+    ],
     task: Annotated[
         list[str] | None, Option("--task", "-t", help="Show its weakest slices here. Repeatable.")
     ] = None,

@@ -41,7 +41,7 @@ def log_remarks(evaluations: Sequence["Evaluation"], said: Sequence[str] = ()) -
     cautions = chain.from_iterable(evaluation.cautions for evaluation in evaluations)
     for caution in dict.fromkeys(cautions):
         if caution not in said:
-            log.warning("%s", caution)
+            log.info("Note: %s", caution)
     for evaluation in evaluations:
         if evaluation.path:
             log.info("Wrote %s", evaluation.path)
@@ -94,14 +94,14 @@ def _suite_record(evaluation: "Evaluation", matrix: "Matrix") -> dict[str, objec
 def _print_evaluation(evaluation: "Evaluation") -> None:
     say(evaluation.submission.name)
     if evaluation.matrix and evaluation.suite and not evaluation.suite.transfer:
-        _print_task_scores(evaluation.suite, evaluation.matrix, evaluation.results)
+        _print_task_scores(evaluation.suite, evaluation.matrix, evaluation)
     elif evaluation.matrix:
         _print_matrix(evaluation.matrix)
     elif len(evaluation.results) > _MOST_SHOWN_IN_FULL:
-        _print_summary(evaluation.results)
+        _print_summary(evaluation.results, evaluation)
     else:
         for result in evaluation.results:
-            _print_result(result)
+            _print_result(result, evaluation.training_of(result))
     for result in evaluation.results:
         print_operating_point(result)
     for swap in evaluation.swaps:
@@ -116,16 +116,17 @@ def _print_evaluation(evaluation: "Evaluation") -> None:
             print_table(table)
 
 
-def _print_task_scores(suite: "Suite", matrix: "Matrix", results: Sequence["Result"]) -> None:
+def _print_task_scores(suite: "Suite", matrix: "Matrix", evaluation: "Evaluation") -> None:
     """A line for each task, and the headline under them."""
     # Imported here because it loads numpy, which `--help` must not wait for.
     from harness.results.matrix import by_place
 
     say(f"{suite.title}, {metric_title(suite.metric)}")
+    results = evaluation.results
     split = results[0].split if results else "test"
     counted = by_place(suite, {result.cell: result for result in results}, split)
     if counted:
-        _print_summary(list(counted.values()))
+        _print_summary(list(counted.values()), evaluation)
     for goal, mean in matrix.goals.items():
         if mean is not None:
             say(f"Goal {goal} ({', '.join(suite.goals[goal])}): {percent(mean)}")
@@ -166,15 +167,15 @@ def _print_matrix(matrix: "Matrix") -> None:
     say()
 
 
-def _print_summary(results: Sequence["Result"]) -> None:
+def _print_summary(results: Sequence["Result"], evaluation: "Evaluation") -> None:
     print_rows(
         ["task", "split", "trained on", "pairs", "metric", "score", "95% interval", "seeds", ""],
-        [_summary_row(result) for result in results],
+        [_summary_row(result, evaluation.training_of(result)) for result in results],
     )
     say()
 
 
-def _summary_row(result: "Result") -> list[str]:
+def _summary_row(result: "Result", training: str) -> list[str]:
     seeds = str(len(result.seeds))
     if result.spread:
         seeds += f" (SD {percent(result.spread)})"
@@ -186,7 +187,7 @@ def _summary_row(result: "Result") -> list[str]:
     return [
         result.task,
         result.split,
-        trained_on(result.train_on),
+        training,
         f"{result.n:,}",
         metric_title(result.main_metric),
         percent(result.score),
@@ -196,8 +197,7 @@ def _summary_row(result: "Result") -> list[str]:
     ]
 
 
-def _print_result(result: "Result") -> None:
-    training = trained_on(result.train_on)
+def _print_result(result: "Result", training: str) -> None:
     say(f"{result.task} {result.split}, {result.n:,} pairs, trained on {training}")
     say(
         f"{metric_title(result.main_metric)} {percent(result.score)}, 95% interval "
@@ -249,6 +249,11 @@ def print_operating_point(result: "Result") -> None:
     for metric, reached in (("precision", point["precision"]), ("recall", point["recall"])):
         figure = f"{metric} {percent(reached['score'])}, 95% interval {span(reached['interval'])}"
         say(f"  {figure}{_verdict(reached)}")
+    for rarer in point["rarer"]:
+        say(
+            f"  precision about {percent(rarer['precision'])} where {rarer['share']:.0%} of the "
+            "pairs are paraphrases"
+        )
     say()
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -53,9 +53,9 @@ def inverted_labels(split: Split) -> list[str]:
     ]
 
 
-def missing_sentences(split: Split) -> list[str]:
+def missing_sentences(pairs: Iterable[Pair]) -> list[str]:
     """A sentence on empty sentences, and one on each of the commonest placeholders."""
-    short = Counter(text.strip() for text in chain.from_iterable(split.pairs) if len(text) < 12)
+    short = Counter(text.strip() for text in chain.from_iterable(pairs) if len(text) < 12)
     found = [f"Sentences that are empty: {short['']:,}."] if short[""] else []
     placeholders = [
         f"Sentences that are just {quoted(text)}, which looks like a placeholder: {count:,}."

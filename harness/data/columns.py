@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +14,7 @@ from harness.config import CorpusOptions
 from harness.data.roles import (
     LABEL,
     LABEL_SPELLINGS,
+    RATER,
     SENTENCE1,
     SENTENCE2,
     Assignment,
@@ -23,14 +25,17 @@ from harness.data.roles import (
 )
 from harness.data.split import HIDDEN_LABEL, SPLIT_WORDS, Split
 from harness.errors import HarnessError, UsageError, quoted, some_of
-from harness.formats.sheet import SEARCH_ROWS, Sheet, column_key, parse_number, trimmed
+from harness.formats.sheet import SEARCH_ROWS, Sheet, parse_number, trimmed
 from harness.records import Record
 
 log = logging.getLogger(__name__)
 
 _GROUP = Role("group")
-_SPLIT = Role("split", "(data)?split|partition|subset|set")
+_SPLIT = Role("split", "split")
 _KEEP = Role("keep")
+_NAME = re.compile(r"\w+([ .-]\w+)?")
+# A corpus may name who labelled each pair, and repeat a few.
+_MOST_RATINGS_A_PAIR = 1.05
 _REMEDY = (
     "Head the columns sentence1, sentence2 and label, or give their names, or their numbers from "
     "1, with --columns FIRST,SECOND,LABEL or under `columns` in a task file."
@@ -133,13 +138,12 @@ def present_tags(table: Sheet, columns: Columns) -> list[str]:
 
 
 def find_split_column(table: Sheet, columns: Columns) -> str | None:
-    """One headed `split`, or one with a looser name, such as `set`, that holds splits' names."""
+    """One headed `split`, or one of any name, such as `fold`, that holds only splits' names."""
     table = corpus_roles(table, columns).table
     for column, name in enumerate(table.header):
-        if _SPLIT.is_called(name):
-            values = {cell.strip().lower() for cell in table.cells(column)}
-            if column_key(name) == "split" or values <= SPLIT_WORDS.keys():
-                return name
+        cells = (cell.strip().lower() for cell in table.cells(column))
+        if _SPLIT.is_called(name) or (name.strip() and all(cell in SPLIT_WORDS for cell in cells)):
+            return name
     return None
 
 
@@ -173,6 +177,10 @@ def read_split(
     if not (columns.sentence1 or _has_standard_names(table, used)):
         log.info("%s", roles.describe())
     table.refuse_ragged_rows(least_cells=1 + max(used.values()))
+    if not labelled and not table.header and _starts_with_names(table, used):
+        raise table.fault(
+            table.rows[0], "this looks like a header. Give the columns by name, or remove the row."
+        )
     if columns.split and name:
         table = _with_rows(table, [split == name for split in row_splits(roles)])
     labels = _labels_of_rows(table, used, columns, may_be_blank=name == "test")
@@ -192,6 +200,41 @@ def read_split(
         tags={tag: cells[_tag_role(tag)] for tag in columns.tags},
         kept_rows=None if all(is_kept) else is_kept,
     )
+
+
+def _starts_with_names(table: Sheet, used: Mapping[Role, int]) -> bool:
+    """With labels, the header's would be refused. With none, only its look can tell it."""
+    top = replace(table, rows=table.rows[:SEARCH_ROWS])
+    if len(top.rows) < 2:
+        return False
+    for column in range(top.width):
+        first, *rest = map(parse_number, top.cells(column))
+        if first is None and None not in rest:
+            return True
+    firsts, seconds = (top.cells(used[role]) for role in (SENTENCE1, SENTENCE2))
+    are_names = [
+        bool(_NAME.fullmatch(first) and _NAME.fullmatch(second))
+        for first, second in zip(firsts, seconds, strict=True)
+    ]
+    return are_names[0] and not any(are_names[1:])
+
+
+def refuse_a_row_for_each_rater(table: Sheet, columns: Columns) -> None:
+    """As Label Studio exports. Each pair would count several times, with labels that conflict."""
+    roles = corpus_roles(table, columns, labelled=False)
+    table = roles.table
+    raters = [column for column, name in enumerate(table.header) if RATER.is_called(name)]
+    sentences = [*roles.columns[SENTENCE1], *roles.columns[SENTENCE2]]
+    if not raters or len(sentences) != 2:
+        return
+    ratings = set(zip(*map(table.cells, [*sentences, raters[0]]), strict=True))
+    pairs = {rating[:2] for rating in ratings}
+    if len(ratings) > _MOST_RATINGS_A_PAIR * len(pairs):
+        raise HarnessError(
+            f"{table.source} repeats its {len(pairs):,} pairs, with a row for each "
+            f"{table.title(raters[0])}. Give each pair one label first: `harness human aggregate "
+            "FILE -o labelled.csv` reads this layout."
+        )
 
 
 def _with_rows(table: Sheet, is_kept: Sequence[bool]) -> Sheet:

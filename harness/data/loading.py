@@ -15,6 +15,7 @@ from harness.data.columns import (
     may_hold_labels,
     present_tags,
     read_split,
+    refuse_a_row_for_each_rater,
     showing_first_rows,
 )
 from harness.data.derived import add_negatives, controlled_splits, rectified, sample_of
@@ -105,6 +106,8 @@ class SplitLoader:
         return self._with_own_tags(split) if name == "test" else split
 
     def _read_one(self, table: Sheet, name: str) -> Split:
+        if self._task.is_own_file(name):
+            refuse_a_row_for_each_rater(table, self._task.columns)
         with showing_first_rows(table) if self._task.is_own_file(name) else nullcontext():
             return self._from_table(table, name)
 
@@ -178,7 +181,7 @@ def _all_labelled(label: int, table: Sheet, columns: Columns, name: str) -> Spli
 
 
 def _warn_of_signs(split: Split, source: str, columns: Columns) -> None:
-    signs = missing_sentences(split)
+    signs = missing_sentences(split.pairs)
     # Whoever has said what the labels mean has thought about it.
     if not columns.labels:
         signs += inverted_labels(split)

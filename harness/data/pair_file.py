@@ -1,5 +1,6 @@
 """A user's file of pairs, with the columns of its own that go into what the harness writes."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -7,12 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.data.catalogue import Catalogue
+from harness.data.checks import missing_sentences
 from harness.data.columns import Columns, corpus_roles, read_split, row_splits, showing_first_rows
 from harness.data.roles import SENTENCE1, SENTENCE2, Assignment
 from harness.data.sources import MAX_DATA_BYTES, read_sources
 from harness.data.split import Pair
 from harness.formats.sheet import Row, Sheet
 from harness.formats.tables import Batches, batched, read_in_batches
+
+log = logging.getLogger(__name__)
 
 # More than any bundled test split has, so that one is batched for the model as `evaluate` does it.
 BATCH_PAIRS = 50_000
@@ -117,7 +121,16 @@ class PairFile:
 
     def checked_count(self) -> int:
         """How many pairs it has. A faulty row is refused now, and not after hours of labelling."""
-        return sum(len(table.rows) for table in self._tables())
+        sizes = []
+
+        def pairs() -> Iterator[Pair]:
+            for table in self._tables():
+                sizes.append(len(table.rows))
+                yield from zip(*map(table.cells, self.sentence_columns), strict=True)
+
+        for sign in missing_sentences(pairs()):
+            log.warning("%s: %s", self.layout.source, sign)
+        return sum(sizes)
 
     def batches(self) -> Iterator[PairBatch]:
         first, second = self.sentence_columns

@@ -35,6 +35,7 @@ _SENTENCE = "(sentence|sent|text|question|s|q|string|definition|বাক্য)
 SENTENCE1 = Role("sentence1", f"{_SENTENCE}[1a১]|premise|1string")
 SENTENCE2 = Role("sentence2", f"{_SENTENCE}[2b২]|hypothesis|2string")
 LABEL = Role("label", "labels?|gold|goldlabel|class|quality|isduplicate|isparaphrase|লেবেল")
+RATER = Role("rater", "(annotator|rater|worker|judge|labell?er)(id|name|email)?|completedby")
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ _Tasks = Annotated[Sequence[str], Field(min_length=1), *unique()]
 class SuiteFile(Document):
     """A suite, as its YAML file gives it."""
 
+    is_typed_by_hand = True
+
     name: Name
     metric: Metric
     tasks: _Tasks

@@ -152,6 +152,8 @@ class _TaskKeys(Record):
     # What to try next, said after a model is evaluated on this task.
     next_steps: Sequence[str] = ()
     ranked: bool = True
+    # Honest models get 99% of it right, so such a score is not taken for the gold labels.
+    easy: bool = False
     samples: Annotated[int, Field(ge=1, le=100), WHOLE] = 1
     literal_tabs: bool = False
     templates: Sequence[str] = ()
@@ -171,6 +173,8 @@ _PinnedName = Annotated[
 
 class TaskFile(_TaskKeys, Document):
     """A task, as its YAML file gives it."""
+
+    is_typed_by_hand = True
 
     splits: Annotated[Mapping[SplitName, SplitSource], Field(min_length=1)]
     columns: ColumnNames = ColumnNames()

@@ -71,12 +71,24 @@ def table_from_json(value: Any, source: str) -> Sheet:
     value = [_scores_by_label(item) or item for item in value]
     if not all(isinstance(item, dict) for item in value):
         return _table(source, [], [item if isinstance(item, list) else [item] for item in value])
+    value = list(map(_flattened, value))
     names: dict[str, None] = {}
     for record in value:
         names.update(dict.fromkeys(record))
     if len(names) > _MAX_COLUMNS:
         raise HarnessError(f"{source} has over {_MAX_COLUMNS:,} keys. Give each record the same.")
     return _table(source, list(names), (map(record.get, names) for record in value))
+
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A nested field is called `a.b`."""
+    if not prefix and not any(type(item) is dict for item in record.values()):
+        return record
+    flat: dict[str, Any] = {}
+    for name, item in record.items():
+        is_nested = item and isinstance(item, dict)
+        flat |= _flattened(item, f"{prefix}{name}.") if is_nested else {f"{prefix}{name}": item}
+    return flat
 
 
 def _scores_by_label(item: Any) -> dict[str, Any] | None:
@@ -92,6 +104,10 @@ def _scores_by_label(item: Any) -> dict[str, Any] | None:
 
 def _from_object(value: dict[str, Any], source: str) -> Sheet:
     lists = {name: item for name, item in value.items() if isinstance(item, list)}
+    if {"columns", "data"} <= lists.keys():  # pandas' orient="split"
+        return _from_split_frame(lists, source)
+    if {"index", "data"} == lists.keys() and "name" in value:  # The same, of a Series.
+        return table_from_columns({"index": lists["index"], "prediction": lists["data"]}, source)
     if len(lists) == 1:
         (items,) = lists.values()
         if any(isinstance(item, dict | list) for item in items):  # {"data": [record, ...]}
@@ -111,6 +127,23 @@ def _from_object(value: dict[str, Any], source: str) -> Sheet:
         record = item if isinstance(item, dict) else {"prediction": item}
         records.append({"index": key, **record})
     return table_from_json(records, source)
+
+
+def _from_split_frame(lists: Mapping[str, list[Any]], source: str) -> Sheet:
+    names, rows = list(map(str, lists["columns"])), lists["data"]
+    if not all(isinstance(row, list) and len(row) == len(names) for row in rows):
+        raise HarnessError(f"{source} has rows that don't fit its `columns`. Write it again.")
+    columns = {name: [row[place] for row in rows] for place, name in enumerate(names)}
+    return table_from_columns(with_stored_index(columns, lists.get("index", [])), source)
+
+
+def with_stored_index(
+    columns: Mapping[str, Sequence[Any]], index: Sequence[Any]
+) -> Mapping[str, Sequence[Any]]:
+    """A frame's index says which row is which, unless it only counts them."""
+    if list(index) == list(range(len(index))):
+        return columns
+    return {**columns, "__index_level_0__": index}
 
 
 def _is_keyed_by_id(value: Any) -> bool:

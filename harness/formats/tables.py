@@ -5,7 +5,7 @@ import io
 import logging
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -34,6 +34,7 @@ from harness.formats.json_tables import (
     read_json_table,
     table_from_columns,
     table_from_json,
+    with_stored_index,
 )
 from harness.formats.sheet import Row, Sheet, without_blanks
 
@@ -43,6 +44,7 @@ log = logging.getLogger(__name__)
 # A workbook's tab of this name holds no data.
 INSTRUCTIONS_SHEET = "Instructions"
 _NOTES_TITLE = re.compile(r"(?i)\s*(notes?|read ?me|info|about|legend|comments)\s*")
+_XML = re.compile(r"\s*<\?xml\b")
 _LONGEST_NOTES = 30
 _PARQUET, _OLD_EXCEL, _NUMPY = b"PAR1", b"\xd0\xcf\x11\xe0", b"\x93NUMPY"
 
@@ -69,6 +71,11 @@ def read_table(content: bytes, source: str, literal_tabs: bool = False) -> Sheet
     if content.startswith(_OLD_EXCEL):
         raise HarnessError(f"{source} is an old .xls workbook. Save it as .xlsx or CSV.")
     text = decode(content, source)
+    if _XML.match(text) or source.lower().endswith(".xml"):
+        raise HarnessError(
+            f"{source} is XML, in which each corpus has a layout of its own. Make a CSV of it, "
+            "such as with pandas.read_xml(FILE, xpath='//pair').to_csv('pairs.csv')."
+        )
     if holds_values(text, source) and not literal_tabs:
         return read_json_table(text, source)
     lines = io.StringIO(text, newline="").readlines()
@@ -100,10 +107,25 @@ def _read_parquet(content: bytes, source: str) -> Sheet:
     import pyarrow.parquet
 
     try:
-        columns = pyarrow.parquet.ParquetFile(io.BytesIO(content)).read().to_pydict()
+        table = pyarrow.parquet.ParquetFile(io.BytesIO(content)).read()
+        columns = _flat_columns(table)
     except (pyarrow.ArrowException, OSError) as error:
         raise damaged(source, "parquet file", error) from error
+    # pandas keeps an evenly spaced index, such as a reversed frame's, outside the columns.
+    for index in (table.schema.pandas_metadata or {}).get("index_columns", []):
+        if isinstance(index, dict):
+            ids = range(index["start"], index["stop"], index["step"])
+            columns = with_stored_index(columns, ids) if len(ids) == len(table) else columns
     return table_from_columns(columns, source)
+
+
+def _flat_columns(table: Any) -> Mapping[str, Sequence[Any]]:
+    """A nested field is called `a.b`."""
+    import pyarrow
+
+    while any(map(pyarrow.types.is_struct, table.schema.types)):
+        table = table.flatten()
+    return dict(table.to_pydict())
 
 
 def _read_workbook(content: bytes, source: str) -> Sheet:
@@ -230,7 +252,8 @@ def _parquet_batches(path: Path, size: int) -> Iterator[Sheet]:
     try:
         with pyarrow.parquet.ParquetFile(path, buffer_size=MEGABYTE, pre_buffer=False) as file:
             batches = file.iter_batches(size, use_threads=False)
-            yield from _numbered(table_from_columns(one.to_pydict(), str(path)) for one in batches)
+            tables = (_flat_columns(pyarrow.table(one)) for one in batches)
+            yield from _numbered(table_from_columns(one, str(path)) for one in tables)
     except (OSError, pyarrow.ArrowException) as error:
         raise damaged(str(path), "parquet file", error) from error
 

@@ -10,7 +10,7 @@ from operator import is_not
 from pathlib import Path
 from typing import BinaryIO
 
-from harness.errors import HarnessError
+from harness.errors import HarnessError, quoted
 from harness.files import atomic_writer, require_writable_file
 from harness.formats.delimited import guarded, reads_as_formula
 
@@ -20,6 +20,7 @@ Rows = Iterable[Sequence[object]]
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xlsx")
 # Under the header.
 _MOST_ROWS_IN_A_SHEET = 2**20 - 1
+_LONGEST_CELL = 2**15 - 1
 
 
 def require_writable_table(path: Path, row_count: int = 0) -> None:
@@ -87,6 +88,12 @@ def text_cell(sheet: object, value: object) -> object:
 
     if not isinstance(value, str):
         return value
+    if len(value) > _LONGEST_CELL:
+        log.warning(
+            "A cell holds %s characters, so %s is cut there. Whole, it fits .csv or .jsonl.",
+            f"{_LONGEST_CELL:,}",
+            quoted(value, 30),
+        )
     cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
     cell.data_type = "s"
     cell.quotePrefix = reads_as_formula(value)

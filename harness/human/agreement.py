@@ -6,8 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
+from harness.errors import HarnessError, quoted
 from harness.reports.table import Number, Table, Value
 from harness.scoring.metrics import Floats
+
+# In standard deviations.
+_FAR_BELOW_CHANCE = -2.5
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,25 @@ def agreement(raters: Sequence[str], answers: Floats) -> Agreement:
         pairwise.append(PairwiseKappa(names, len(shared), _cohen_kappa(shared)))
     complete = _without_gaps(answers)
     return Agreement(_fleiss_kappa(complete), len(complete), pairwise)
+
+
+def refuse_inverted_rater(raters: Sequence[str], answers: Floats) -> None:
+    """One whose answers fall as the others' rise has read the scale backwards."""
+    deviates = {}
+    for place, name in enumerate(raters):
+        others = np.delete(answers, place, axis=1)
+        shared = ~np.isnan(answers[:, place]) & ~np.isnan(others).all(axis=1)
+        own, consensus = answers[shared, place], np.nanmean(others[shared], axis=1)
+        if len(own) and np.ptp(own) and np.ptp(consensus):
+            # By chance, a correlation is 0 with a standard deviation of 1 / sqrt(pairs).
+            deviates[name] = round(np.corrcoef(own, consensus)[0, 1] * np.sqrt(len(own)), 6)
+    lowest = min(deviates.values(), default=0)
+    if lowest < _FAR_BELOW_CHANCE:
+        names = " or ".join(quoted(name) for name, found in deviates.items() if found == lowest)
+        raise HarnessError(
+            f"The answers of {names} go against the others', as if the scale were inverted. The "
+            "higher answer means a paraphrase. Turn them round, or leave that rater out."
+        )
 
 
 def _without_gaps(answers: Floats) -> Floats:

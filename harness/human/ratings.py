@@ -10,12 +10,21 @@ import numpy as np
 from harness import config
 from harness.config import StudyOptions
 from harness.data.outputs import check_outputs
-from harness.data.roles import Role, assign_roles
+from harness.data.roles import (
+    LABEL,
+    RATER,
+    SENTENCE1,
+    SENTENCE2,
+    Assignment,
+    Role,
+    assign_roles,
+    label_from_word,
+)
 from harness.data.split import Pair
 from harness.errors import HarnessError
-from harness.formats.sheet import Sheet, column_key
+from harness.formats.sheet import Row, Sheet, column_key
 from harness.formats.writing import write_table
-from harness.human.agreement import Agreement, agreement
+from harness.human.agreement import Agreement, agreement, refuse_inverted_rater
 from harness.human.sheets import (
     RATING_SCALES,
     FilledSheet,
@@ -36,6 +45,7 @@ from harness.text.words import fold_pair
 _RATERS = Role(
     "raters", r"(rater|annotator|judge|rating|score|r|a)\d+|(rater|annotator|judge)[a-z]"
 )
+_RATING = Role("rating", f"{LABEL.common_names}|rating|answer|choice|score|paraphrase")
 _NEW_COLUMNS = ("label", "mean_rating")
 
 
@@ -61,10 +71,13 @@ class Corpus:
 
 
 def read_ratings(paths: Sequence[Path], scale: Scale, columns: Sequence[str] = ()) -> Ratings:
-    """A sheet from each rater, or one table with a column for each."""
+    """A sheet from each rater, or one table with a column for each, or a row for each rating."""
     refuse_repeated_sheets(paths)
     tables = [open_table(path) for path in paths]
     if len(tables) == 1 and not is_sheet(tables[0]):
+        roles = assign_roles(tables[0], [RATER, _RATING, SENTENCE1, SENTENCE2])
+        if roles.columns[RATER] and not columns:
+            return _from_rows(roles, scale)
         return _from_columns(tables[0], scale, columns)
     return _from_sheets([read_sheet(table, scale) for table in tables], rater_names(paths))
 
@@ -112,6 +125,35 @@ def _from_columns(table: Sheet, scale: Scale, names: Sequence[str]) -> Ratings:
     )
 
 
+def _from_rows(roles: Assignment, scale: Scale) -> Ratings:
+    """As Label Studio exports. The columns that differ between a pair's rows are left out."""
+    table = roles.table
+    table.refuse_ragged_rows(least_cells=table.width)
+    remedy = "Head the columns annotator, label, sentence1 and sentence2."
+    rater, rating, first, second = (
+        roles.only(role, remedy) for role in (RATER, _RATING, SENTENCE1, SENTENCE2)
+    )
+    raters = list(dict.fromkeys(table.cells(rater)))
+    by_pair: dict[Pair, dict[str, Row]] = {}
+    for row in table.rows:
+        rows = by_pair.setdefault((row.cells[first], row.cells[second]), {})
+        earlier = rows.setdefault(row.cells[rater], row)
+        if earlier.cells[rating] != row.cells[rating]:
+            fault = f"its rater answered this pair otherwise in {table.place(earlier)}. Keep one."
+            raise table.fault(row, fault)
+    values = np.full((len(by_pair), len(raters)), np.nan)
+    kept = set(range(table.width)) - {rater, rating}
+    for place, rows in enumerate(by_pair.values()):
+        kept = {at for at in kept if len({row.cells[at] for row in rows.values()}) == 1}
+        for name, row in rows.items():
+            word = label_from_word(row.cells[rating])
+            value = scale.read(row.cells[rating], table, row) if word is None else word
+            values[place, raters.index(name)] = np.nan if value is None else value
+    others = sorted(kept)
+    cells = [[next(iter(rows.values())).cells[at] for at in others] for rows in by_pair.values()]
+    return Ratings(raters, values, [table.header[at] for at in others], cells)
+
+
 def _rater_columns(table: Sheet, names: Sequence[str]) -> tuple[Sheet, list[int]]:
     """The table under its header, and its raters' columns."""
     remedy = "Head the raters' columns rater1, rater2 and so on, or name them with --raters A,B,C."
@@ -124,6 +166,7 @@ def _rater_columns(table: Sheet, names: Sequence[str]) -> tuple[Sheet, list[int]
 
 
 def aggregate(ratings: Ratings) -> Corpus:
+    refuse_inverted_rater(ratings.raters, ratings.values)
     rows: list[Sequence[object]] = []
     positives = undecided = unrated = 0
     for cells, values in zip(ratings.rows, ratings.values, strict=True):
@@ -156,8 +199,8 @@ def human_aggregate(
 ) -> Corpus:
     """Turn five-point ratings into labels: a mean over 0.5 is a paraphrase, and 0.5 is dropped.
 
-    `files` are a sheet from each rater, or one table in which `raters` ("A,B,C") are columns.
-    `output` writes the labelled pairs.
+    `files` are a sheet from each rater, one table in which `raters` ("A,B,C") are columns, or one
+    with a row for each rating. `output` writes the labelled pairs.
     """
     paths, path = sheet_paths(files), optional_path(output)
     check_outputs({"--output": path}, paths)

@@ -21,7 +21,7 @@ from harness.display import metric_title, span
 from harness.errors import HarnessError, quoted, some_of
 from harness.files import digest, require_writable_file
 from harness.formats.writing import require_writable_table, write_table
-from harness.human.agreement import Agreement, agreement, agreement_table
+from harness.human.agreement import Agreement, agreement, agreement_table, refuse_inverted_rater
 from harness.human.sheets import (
     YES_OR_NO,
     FilledSheet,
@@ -55,7 +55,7 @@ _MAX_RATERS = 100
 
 
 def majority_vote(answers: Floats) -> list[int]:
-    """From answers shaped [pairs, voters]. As in BnPC's own rule, an even vote is a no."""
+    """From answers shaped [pairs, voters]. An even vote gives 0."""
     return [int(share > 0.5) for share in np.nanmean(answers, axis=1)]
 
 
@@ -68,7 +68,9 @@ def submission_from_sheets(
     sheets = [read_sheet(open_table(path), YES_OR_NO) for path in paths]
     by_rater = [_answers_in_order(sheet, split, f"{task} {split_name}") for sheet in sheets]
     answers = np.stack(by_rater, axis=1)
+    refuse_inverted_rater(rater_names(paths), answers)
     answered = np.flatnonzero(~np.isnan(answers).all(axis=1))
+    even_votes = np.flatnonzero(np.nanmean(answers[answered], axis=1) == 0.5)
     is_whole = len(answered) == len(split)
     run = Run(
         task=task,
@@ -81,6 +83,7 @@ def submission_from_sheets(
         details={"raters": [_as_string(rater[answered]) for rater in by_rater]},
         ids=None if is_whole else answered.tolist(),
         predictions=majority_vote(answers[answered]),
+        unanswered=even_votes.tolist() or None,
     )
     return Submission(
         name=f"People (majority of {len(paths)})", model={"kind": "human"}, runs=[run]
@@ -151,7 +154,8 @@ class Disagreement:
     sentence1: str
     sentence2: str
     label: int
-    people: int
+    # None for an even vote.
+    people: int | None
     # How many of the raters who answered said yes, such as "2 of 3".
     votes: str
     # Each entry's answer, by the majority of its seeds.
@@ -163,7 +167,7 @@ class Study:
     raters: list[Rater]
     mean: float
     majority_vote: Result
-    # Pairs on which the vote was even. As in BnPC's own rule, only over half is a paraphrase.
+    # Pairs on which the vote was even, which is no answer.
     ties: int
     agreement: Agreement
     entries: Mapping[str, Result]
@@ -262,7 +266,7 @@ def _disagreements(
                 sentence1=pairs[index][0],
                 sentence2=pairs[index][1],
                 label=int(gold[place]),
-                people=int(votes[place]),
+                people=None if 2 * yes == answered else int(votes[place]),
                 votes=f"{yes:.0f} of {answered}",
                 entries=said,
             )
@@ -289,7 +293,9 @@ def study_tables(found: Study) -> list[Table]:
     for name, result in [("majority vote", vote), *found.entries.items()]:
         rows.append([name, result.n, points(result.score), span(result.interval)])
     header = ["who", "pairs", metric_title(vote.main_metric), "95% interval"]
-    note = f"Even votes, which count as no: {found.ties}." if found.ties else ""
+    note = (
+        f"Even votes, which are no answer and count as wrong: {found.ties}." if found.ties else ""
+    )
     return [
         Table(f"{vote.task} {vote.split}", header, rows, note),
         agreement_table(found.agreement),

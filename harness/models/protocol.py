@@ -63,6 +63,12 @@ class SaveableModel(Model, Protocol):
 
 
 @runtime_checkable
+class ModelWithHead(Model, Protocol):
+    def fold_threshold(self, log_odds: float) -> list[float] | None:
+        """Before `save`, make the head answer yes from there up. Gives the bias that it had."""
+
+
+@runtime_checkable
 class FittedModel(Model, Protocol):
     def learnt(self) -> dict[str, Any] | None:
         """What `fit` found, other than weights, as JSON values."""

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from harness.config import DecisionOptions, ModelOptions
 from harness.errors import HarnessError, UsageError, first_line, quoted, suggest
-from harness.files import file_sha256
+from harness.files import digest, file_sha256
 from harness.models import families
 from harness.models.families import Family
 from harness.models.hub.checkpoint import Checkpoint, find_checkpoint
@@ -65,12 +65,14 @@ def resolve_model(
 def _checkpoint(reference: str, options: ModelOptions) -> ModelSpec:
     checkpoint = find_checkpoint(reference, options.revision)
     record = SavedRecord.in_config(checkpoint.config, checkpoint.name)
+    for warning in record.warnings:
+        log.warning("%s was saved with a warning: %s", checkpoint.name, quoted(warning, 500))
     if record.model:
         return _as_saved(_without_weights(checkpoint, record, options), record)
     # Put to another use, it is a checkpoint like any other.
     asks_for_examples = record.prompt and (options.mode == "few-shot" or options.shots)
     if options.mode in ("finetune", "zero-shot") or asks_for_examples:
-        record = SavedRecord(training=record.training, preprocessing=record.preprocessing)
+        record = record.as_checkpoint()
     options = _with_saved_options(options, record)
     family = families.family_of(checkpoint, options)
     if family == families.E5_EMBEDDING and record.learnt is not None:
@@ -115,12 +117,11 @@ def _without_weights(saved: Checkpoint, record: SavedRecord, options: ModelOptio
     if options.mode != "auto":
         raise UsageError(f"{saved.name} is {record.model} as it was saved. Leave out --mode.")
     kind, _, name = (record.model or "").partition("/")
-    address = record.options.get("api_base")
     # Whoever wrote the folder must not get to choose where a key and the pairs are sent.
-    if kind == "api" and not options.api_base and address != _api_base(options):
+    if kind == "api" and not options.api_base and record.endpoint != digest(_api_base(options)):
         raise HarnessError(
-            f"{saved.name} was saved for the endpoint {quoted(address, 200)}. To send your pairs "
-            "and OPENAI_API_KEY there, name it with --api-base."
+            f"{saved.name} was saved for another endpoint than {_api_base(options)}. Name the one "
+            "to send your pairs and OPENAI_API_KEY to, with --api-base."
         )
     spec = (_api if kind == "api" else _baseline)(name, _with_saved_options(options, record))
     if spec.revision != record.revision:

@@ -1,6 +1,6 @@
 """A model as it is planned, stored and saved, before anything is loaded."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from harness.config import DecisionOptions, ModelOptions
 from harness.errors import HarnessError, UsageError
+from harness.files import digest
 from harness.models.families import Family, without_threshold
 from harness.models.hub.checkpoint import read_config
 from harness.models.llm.prompt import DEFAULT_SHOTS, Prompt
@@ -28,8 +29,8 @@ class SavedOptions(TypedDict, total=False):
     """The model options that shaped its answers."""
 
     label_map: str
+    # Only format 1 as first released has this path. Now --vectors gives it.
     vectors: str
-    api_base: str
     max_tokens: Annotated[int, Field(ge=1)]
 
 
@@ -54,6 +55,30 @@ class SavedRecord(Document):
     decision: Decision | None = None
     # What `fit` found, other than weights: a threshold, coefficients or few-shot examples.
     learnt: Mapping[str, Any] | None = None
+    # For an API model: a digest of the endpoint's address, which may be private.
+    endpoint: str | None = None
+    # The head's own bias, where the weights have the decision's threshold folded into it.
+    head_bias: Annotated[Sequence[float], Field(min_length=2, max_length=2)] | None = None
+    # The tasks and files that it learnt from, or had its threshold chosen on.
+    trained_on: Sequence[Annotated[str, Field(max_length=300)]] = ()
+    # Whether it had learnt from other pairs before the harness met it.
+    had_other_training: bool = True
+    # By a split's fingerprint, how many of its pairs are among those of `trained_on`.
+    test_pairs_seen: Mapping[str, Annotated[int, Field(ge=0)]] = {}
+    # What its evaluation found, such as a collapse or a missed target.
+    warnings: Sequence[str] = ()
+
+    @classmethod
+    def migrate(cls, document: dict[str, Any]) -> dict[str, Any]:
+        options = document.get("options")
+        if not isinstance(options, dict) or "api_base" not in options:
+            return document
+        others = {name: value for name, value in options.items() if name != "api_base"}
+        return {**document, "options": others, "endpoint": digest(options["api_base"])}
+
+    def as_checkpoint(self) -> "SavedRecord":
+        """What still holds when the weights are put to another use."""
+        return self.replace(options={}, prompt=None, decision=None, learnt=None)
 
     @classmethod
     def in_config(cls, config: Mapping[str, Any], source: str) -> "SavedRecord":
@@ -103,6 +128,10 @@ class ModelSpec:
     @property
     def preprocessing(self) -> RecipeChanges:
         return self.saved.preprocessing
+
+    @property
+    def has_unknown_training(self) -> bool:
+        return self.saw_pairs and self.saved.had_other_training
 
     @property
     def is_plugin(self) -> bool:

@@ -57,10 +57,13 @@ def board(task: References = None, *, suite: References = None, **options: Any) 
     subjects = [catalogue.resolve(one).name for one in several(task)]
     subjects += [str(one).lower() for one in several(suite)]
     tables = {name: view_of(opened, name, filters) for name in subjects or ["bnpc"]}
-    warnings, tasks = list[str](), list[str]()
+    warnings, cautions, tasks = list[str](), list[str](), list[str]()
     for table in tables.values():
-        warnings += [*table.warnings, *table.cautions, *table.row_warnings]
+        warnings += [*table.warnings, *table.row_warnings]
+        cautions += table.cautions
         tasks += table.suite.tasks if table.suite else [table.subject]
+    for caution in dict.fromkeys(cautions):
+        log.info("Note: %s", caution)
     for warning in dict.fromkeys(warnings):
         log.warning("%s", warning)
     every_row = replace(filters, extent=Extent.ALL)

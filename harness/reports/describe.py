@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from itertools import chain
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -26,6 +27,7 @@ from harness.reports.slices import Weaknesses, weaknesses_on
 from harness.reports.table import Rank, Table, Value, points
 from harness.submission.cells import Cell, runs_by_cell
 from harness.submission.format import Run
+from harness.submission.opening import open_submission
 from harness.submission.settings import Settings, named_by_differences, settings_of
 from harness.submission.warnings import RunWarning, sentences
 
@@ -311,12 +313,18 @@ class Description(Tabular):
 def describe(entry: str, task: References = None, **options: Any) -> Description:
     """All that the board knows of an entry: scores, recipe, cost, warnings, and how to rerun it.
 
-    Its weakest slices are given for each `task`, and by default for its first task whose data is
-    at hand.
+    `entry` is its name, or a submission's file, which is placed as if it were on the board. Its
+    weakest slices are given for each `task`, and by default for its first whose data is at hand.
     """
-    catalogue, on_disk = open_catalogue(options, task), locate_board(options)
-    path = on_disk.require(entry)
+    is_file = Path(entry).suffix.lower() == ".json" and not locate_board(options).find(entry)
+    catalogue = open_catalogue(options, task, [entry] if is_file else [])
+    on_disk = locate_board(options)
     leaderboard = Leaderboard.open(on_disk, catalogue)
+    if is_file:
+        shown = Entry.to_show(open_submission(entry, catalogue).accepted(), catalogue)
+        rivals = [one for one in leaderboard.entries if one.path.name != shown.path.name]
+        leaderboard = replace(leaderboard, entries=[*rivals, shown])
+    path = shown.path if is_file else on_disk.require(entry)
     found = [one for one in leaderboard.entries if one.path.name == path.name]
     if not found:
         raise HarnessError(f"{path} can't be shown. `harness verify` says why.")
@@ -326,6 +334,8 @@ def describe(entry: str, task: References = None, **options: Any) -> Description
     chosen = [name for name in names if name in rows] if names else list(rows)[:1]
     if names and not chosen:
         raise HarnessError(f"{quoted(page.name)} has no score of its own on {', '.join(names)}.")
-    for line in [*page.warnings, *page.cautions]:
-        log.warning("%s", line)
+    for caution in page.cautions:
+        log.info("Note: %s", caution)
+    for warning in page.warnings:
+        log.warning("%s", warning)
     return Description(page, [weaknesses_on(name, rows[name], catalogue) for name in chosen])

@@ -11,6 +11,7 @@ import yaml
 
 from harness import config
 from harness.boards.entries import Entry
+from harness.boards.standings import Standing
 from harness.config import ExportOptions
 from harness.data.catalogue import Catalogue
 from harness.data.outputs import check_outputs
@@ -104,14 +105,26 @@ def _refuse_unused(kind: str, layout: str, options: Keywords) -> None:
 
 def _model_card(request: Request) -> str:
     """With tasks or suites, of the results on those."""
-    entries = request.leaderboard().entries if len(request.sources) == 1 else []
-    if not entries:
+    board = request.leaderboard() if len(request.sources) == 1 else None
+    if not board or not board.entries:
         raise UsageError("A model card is for one entry or submission file.")
-    entry, tasks = entries[0], request.tasks
-    results = [result for result in entry.results if not tasks or result.task in tasks]
-    if not results:
-        raise HarnessError(f"The entry has no run on {', '.join(tasks)}.")
-    return model_index(replace(entry, results=results), request.catalogue)
+    entry, catalogue = board.entries[0], request.catalogue
+    named = [subject for subject in request.subjects if isinstance(subject, str)]
+    blocks = []
+    for suite in (subject for subject in request.subjects if isinstance(subject, Suite)):
+        for row in replace(board, known_suites={suite.name: suite}).unranked(suite.name).rows:
+            blocks += _headline(row, suite)
+            cells = dict.fromkeys(row.cells.values())
+            blocks += [
+                _result(entry.result_of(one), suite.metric, entry, catalogue) for one in cells
+            ]
+    for result in entry.results:
+        if result.task in named or not request.subjects:
+            blocks.append(_result(result, result.main_metric, entry, catalogue))
+    if not blocks:
+        raise HarnessError(f"The entry has no run on {', '.join(request.tasks)}.")
+    card = {"model-index": [{"name": entry.submission.name, "results": blocks}]}
+    return yaml.safe_dump(card, sort_keys=False, allow_unicode=True, width=1000)
 
 
 def _static_site(request: Request) -> str:
@@ -146,32 +159,40 @@ def _tables(request: Request, layout: str, kind: str) -> str:
     return "\n".join(texts)
 
 
-def model_index(entry: Entry, catalogue: Catalogue) -> str:
-    results = []
-    for result in entry.results:
-        runs = runs_behind(result.cell, entry.submission.runs, catalogue)
-        warnings = find_warnings(entry.submission, catalogue, runs=runs)
-        results.append(_result(result, catalogue.task(result.task), warnings))
-    block = {"model-index": [{"name": entry.submission.name, "results": results}]}
-    return yaml.safe_dump(block, sort_keys=False, allow_unicode=True, width=1000)
+def _headline(row: Standing, suite: Suite) -> list[dict[str, object]]:
+    """None where the entry lacks some of the suite."""
+    if row.score is None:
+        return []
+    dataset = {"name": suite.title, "type": f"paraphrase-harness/{slug(suite.name)}"}
+    metric = _metric(suite.metric, row.score, f"mean over {suite.name}", row.warnings)
+    return [_block({**dataset, "split": "test"}, [metric])]
 
 
-def _result(result: Result, task: Task, warnings: Sequence[RunWarning]) -> dict[str, object]:
-    shown = {result.main_metric: result.score, "accuracy": result.metrics["accuracy"]}
-    metrics = []
-    for metric, value in shown.items():
-        name = f"{metric_title(metric)}, trained on {trained_on(result.train_on)}"
-        fields: dict[str, object] = {"type": metric, "name": name, "value": round(value, 4)}
-        if warnings:
-            # The Hub shows the name beside the figure, and keeps `args`.
-            fields["name"] = f"{name} (warning: {', '.join(kinds_in_words(warnings))})"
-            fields["args"] = {"warning": " ".join(sentences(warnings))}
-        metrics.append(fields)
-    return {
-        "task": {"type": "text-classification", "name": "Paraphrase identification"},
-        "dataset": {"name": task.name, **hub_dataset(task, result.split)},
-        "metrics": metrics,
-    }
+def _result(result: Result, main: str, entry: Entry, catalogue: Catalogue) -> dict[str, object]:
+    runs = runs_behind(result.cell, entry.submission.runs, catalogue)
+    warnings = find_warnings(entry.submission, catalogue, runs=runs)
+    scores, task = {**result.metrics, result.main_metric: result.score}, catalogue.task(result.task)
+    about = f"trained on {trained_on(result.train_on)}"
+    shown = [metric for metric in dict.fromkeys([main, "accuracy"]) if metric in scores]
+    metrics = [_metric(metric, scores[metric], about, warnings) for metric in shown]
+    return _block({"name": task.name, **hub_dataset(task, result.split)}, metrics)
+
+
+def _metric(
+    metric: str, value: float, about: str, warnings: Sequence[RunWarning]
+) -> dict[str, object]:
+    name = f"{metric_title(metric)}, {about}"
+    fields: dict[str, object] = {"type": metric, "name": name, "value": round(value, 4)}
+    if warnings:
+        # The Hub shows the name beside the figure, and keeps `args`.
+        fields["name"] = f"{name} (warning: {', '.join(kinds_in_words(warnings))})"
+        fields["args"] = {"warning": " ".join(sentences(warnings))}
+    return fields
+
+
+def _block(dataset: dict[str, str], metrics: list[dict[str, object]]) -> dict[str, object]:
+    task = {"type": "text-classification", "name": "Paraphrase identification"}
+    return {"task": task, "dataset": dataset, "metrics": metrics}
 
 
 def hub_dataset(task: Task, split: str) -> dict[str, str]:

@@ -56,9 +56,10 @@ class Column:
     def text(self, row: Standing) -> str:
         return text_of(self.cell(row))
 
-    def order(self, row: Standing) -> tuple[bool, bool, float]:
+    def order(self, row: Standing) -> tuple[bool, bool, bool, float]:
         value = self.value(row) if self.value else None
-        return row.score is None, value is None, (value or 0) * (1 if self.lowest_first else -1)
+        goes_last = row.score is None, row.is_disqualified, value is None
+        return *goes_last, (value or 0) * (1 if self.lowest_first else -1)
 
 
 def columns_of(table: Standings) -> list[Column]:
@@ -255,6 +256,10 @@ def notes_on(table: Standings) -> list[str]:
         )
         if max(worst_ranks) > len(worst_ranks):
             notes.append("Ranks also count rows that are not shown.")
+    if any(row.is_disqualified for row in rows):
+        notes.append(
+            "A row that is implausibly perfect, or was trained on its test pairs, has no rank."
+        )
     if not all(row.interval_reliable for row in rows):
         notes.append(UNRELIABLE)
     papers = [row.paper for row in rows if row.paper]
@@ -293,9 +298,8 @@ class Verdict:
 
 def verdict_on(table: Standings) -> Verdict:
     """Where a filter hides rivals, the leader leads only these rows."""
-    scored = [
-        row for row in table.best_first if row.score is not None and row.metric == table.metric
-    ]
+    believed = [row for row in table.best_first if not row.is_disqualified]
+    scored = [row for row in believed if row.score is not None and row.metric == table.metric]
     entries = [row for row in scored if not row.is_reported]
     if not entries:
         return Verdict()
@@ -310,7 +314,8 @@ def verdict_on(table: Standings) -> Verdict:
         score += " (which carries a warning)"
     aside = _better_paper(scored[0], leader)
     if len(entries) == 1:
-        ending = f" is the only entry with a score: {score}."
+        which = "a score" if len(believed) == len(table.best_first) else "a believable score"
+        ending = f" is the only entry with {which}: {score}."
         return Verdict([*opening, Words(ending)], aside=aside)
     if not leader.rank:
         ending = f" has the best score, {score}, but no paired test says that its lead is real."

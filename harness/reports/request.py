@@ -99,8 +99,7 @@ class Request:
                 raise HarnessError(
                     f"{quoted(submission.name)} has no test run. Give --split validation."
                 )
-            path = Path(file_name(submission.name))
-            entries.append(Entry.scored(path, submission, self.catalogue))
+            entries.append(Entry.to_show(submission, self.catalogue))
         return Leaderboard(self.catalogue, entries, self.figures())
 
     @property

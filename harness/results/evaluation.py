@@ -68,6 +68,12 @@ class Evaluation(Tabular):
         """Those that a suite's headline is the mean of, with None for a task that is missing."""
         return task_scores(self.suite, self.matrix) if self.suite and self.matrix else {}
 
+    def training_of(self, result: Result) -> str:
+        """In words, with what a saved model had learnt from."""
+        runs = runs_behind(result.cell, self.submission.runs, self.catalogue)
+        before = runs[0].facts.trained_before if runs else ()
+        return trained_on(list(dict.fromkeys([*before, *result.train_on])))
+
     @property
     def warnings(self) -> list[RunWarning]:
         """What makes any of its runs' scores doubtful."""
@@ -98,7 +104,7 @@ class Evaluation(Tabular):
                 "name": self.submission.name,
                 "task": result.task,
                 "split": result.split,
-                "train_on": trained_on(result.train_on),
+                "train_on": self.training_of(result),
                 **({"train_size": size} if (size := self.train_size_of(result)) else {}),
                 "n": result.n,
                 "seeds": len(result.seeds),

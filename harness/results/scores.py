@@ -29,6 +29,7 @@ from harness.submission.format import Run, Submission
 log = logging.getLogger(__name__)
 
 
+_RARER_SHARES = (0.1, 0.01)
 _DIGITS = 8
 
 
@@ -85,11 +86,19 @@ class Reached(TypedDict):
     missed: bool
 
 
+class Rarer(TypedDict):
+    """The precision to expect where only this share of the pairs are paraphrases."""
+
+    share: float
+    precision: float
+
+
 class OperatingPoint(TypedDict):
     # One for each run.
     thresholds: list[float]
     precision: Reached
     recall: Reached
+    rarer: list[Rarer]
 
 
 def operating_point(runs: Sequence[Run], counts: Tally) -> OperatingPoint | None:
@@ -108,7 +117,22 @@ def operating_point(runs: Sequence[Run], counts: Tally) -> OperatingPoint | None
         thresholds=thresholds,
         precision=_reached("precision", targets.get("precision"), counts),
         recall=_reached("recall", targets.get("recall"), counts),
+        rarer=_where_rarer(counts),
     )
+
+
+def _where_rarer(counts: Tally) -> list[Rarer]:
+    tn, fp, fn, tp = counts.counts.sum(axis=0).mean(axis=0).tolist()
+    if not (tp and tn + fp):
+        return []
+    # That no false alarm was seen doesn't show that there are none.
+    recall, false_alarms = tp / (tp + fn), max(fp, 0.5) / (tn + fp)
+    rarer = []
+    for share in _RARER_SHARES:
+        if share < (tp + fn) / (tn + fp + fn + tp):
+            precision = share * recall / (share * recall + (1 - share) * false_alarms)
+            rarer.append(Rarer(share=share, precision=round(precision, _DIGITS)))
+    return rarer
 
 
 def _reached(metric: str, target: float | None, counts: Tally) -> Reached:

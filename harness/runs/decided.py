@@ -25,11 +25,10 @@ def decided(submission: Submission, options: DecisionOptions, catalogue: Catalog
                 f"{options.flags} needs scores for the validation pairs too, and {title} has none. "
                 "Run the model with --model; for a prediction file, choose a --threshold yourself."
             )
-        gold = validation_split(run.validation, catalogue).labels
+        split = validation_split(run.validation, catalogue)
+        decision = fit_decision(run.validation, split.labels, split.groups, options)
         config = run.config and run.config.replace(**options.changed())
-        runs.append(
-            with_decision(run.replace(config=config), fit_decision(run.validation, gold, options))
-        )
+        runs.append(with_decision(run.replace(config=config), decision))
     return submission.replace(runs=runs)
 
 

@@ -134,7 +134,7 @@ def evaluate(
     specs = [resolve_model(one, asked.model_options, DecisionOptions.of(options)) for one in models]
     cluster = ClusterOptions.of(options)
     refuse_unused_flags(specs, asked, chosen_suite, cluster)
-    extra_data, experiments = read_extra_data(asked.extra_train or [], catalogue), []
+    extra_data, experiments = read_extra_data(asked, catalogue), []
     for spec in specs:
         own = without_unused_flags(spec, asked, chosen_suite)
         experiment = Experiment(

@@ -7,7 +7,6 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property
 from importlib.metadata import version
 from operator import ne
 from pathlib import Path
@@ -15,26 +14,22 @@ from statistics import fmean
 
 import numpy as np
 
-from harness.data.overlap import PairSet
 from harness.data.split import Pair, normalize_pairs
 from harness.errors import HarnessError, first_line, quoted
 from harness.locations import APPLICATION
-from harness.models.llm.prompt import choose_examples
 from harness.models.protocol import Job, Model, Predictions, TrainableModel, speed
 from harness.runs.decided import with_decision
-from harness.runs.extra_data import ExtraData
+from harness.runs.leaks import LearntPairs
 from harness.runs.plan import Plan
 from harness.runs.saving import save_model
 from harness.runs.store import Store
-from harness.runs.training import Target, Training, ValidationSet
+from harness.runs.training import Target, ValidationSet
 from harness.scoring.decisions import Decision, fit_decision
 from harness.scoring.metrics import Floats, rounded_scores
 from harness.submission.format import Run, Validation
 
 log = logging.getLogger(__name__)
 
-
-_SOURCES = {"train": "train", "validation": "validation", "extra_train": "--extra-train"}
 
 # In stored details only. With them, the swap check can be counted again at another threshold.
 SWAPPED_SCORES = "swapped_scores"
@@ -102,7 +97,8 @@ class Work:
         key = validation.target.key
         if key not in self._decisions:
             scored = model.with_scores(self.finished[key], model.decide.flags)
-            self._decisions[key] = fit_decision(scored, validation.labels, model.decide)
+            split = validation.split
+            self._decisions[key] = fit_decision(scored, split.labels, split.groups, model.decide)
         return self._decisions[key]
 
 
@@ -121,7 +117,8 @@ def execute(work: Work) -> None:
         predict_waiting(model, work)
         _try_validation(model, work)
         if work.save_model:
-            save_model(model, store, work.decision_for(work.plan.test_on[0]), work.save_model)
+            decision = work.decision_for(work.plan.test_on[0])
+            save_model(model, store, decision, work.save_model)
 
 
 def predict_waiting(model: Model, work: Work) -> None:
@@ -228,60 +225,6 @@ def _validation_record(validation: ValidationSet | None, work: Work) -> Validati
         probabilities=predictions.probabilities,
         scores=predictions.scores,
     )
-
-
-def report_shared_pairs(trainings: Sequence[Training], extra_data: Sequence[ExtraData]) -> None:
-    """Before any training, while a file can still be mended at no cost."""
-    by_title = {" + ".join(one.plan.train_on): one for one in trainings if one.plan.train_on}
-    for title, training in by_title.items():
-        counts = [f"{n:,} from {_SOURCES[name]}" for name, n in training.left_out.items() if n]
-        if counts:
-            log.info("Test pairs are left out of training on %s: %s.", title, ", ".join(counts))
-    for extra in extra_data:
-        extra_pairs = PairSet(extra.split.pairs)
-        for title, training in by_title.items():
-            if count := extra_pairs.count_in(training.validation.pairs):
-                log.warning(
-                    "%s has %s of the %s pairs of %s validation, which flatters the score there. "
-                    "Take them out of it.",
-                    extra.name,
-                    f"{count:,}",
-                    f"{len(training.validation):,}",
-                    title,
-                )
-
-
-class LearntPairs:
-    """What a run records of its training data, since whoever verifies it may lack the files."""
-
-    def __init__(self, training: Training) -> None:
-        self._training = training
-
-    def details_for(self, target: Target) -> dict[str, object]:
-        """Also when a count is 0: a sample or a few examples may lack what a whole split holds."""
-        training = self._training
-        if not training.plan.train_on:
-            return {}
-        details: dict[str, object] = {"test_pairs_in_training": self._count_in(target)}
-        if not training.plan.as_published or "extra_train" in training.left_out:
-            details["test_pairs_left_out"] = sum(training.left_out.values())
-        return details
-
-    def _count_in(self, target: Target) -> int:
-        """0 for a split that was itself learnt from, which nobody takes for a test."""
-        plan = self._training.plan
-        if target.task in plan.train_on and target.split in plan.model.family.learns_from:
-            return 0
-        if target.split == "test" and not plan.as_published:
-            return 0
-        return self._pairs.count_in(target.pairs)
-
-    @cached_property
-    def _pairs(self) -> PairSet:
-        plan, train = self._training.plan, self._training.train
-        if plan.model.shots:
-            train = train.take(choose_examples(train, plan.model.shots, plan.seed))
-        return PairSet([*train.pairs, *self._training.validation.pairs])
 
 
 def checked_predictions(

@@ -7,24 +7,28 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from harness.config import ClusterOptions
 from harness.data.catalogue import Catalogue
 from harness.data.download import is_present
+from harness.display import percent
 from harness.errors import HarnessError, first_line
 from harness.files import digest, require_writable_file
 from harness.models.hub.checkpoint import weights_are_cached
 from harness.models.spec import ModelSpec
 from harness.results.evaluation import Evaluation, Swap, results_path, scored
 from harness.runs.cluster import run_on_cluster
-from harness.runs.execute import Work, execute, finished_runs, report_shared_pairs
+from harness.runs.execute import Work, execute, finished_runs
+from harness.runs.leaks import report_left_out
 from harness.runs.plan import Experiment, Plan, plan
-from harness.runs.saving import files_at_stake, model_folders, needs_saving
+from harness.runs.saving import files_at_stake, model_folders, needs_saving, note_warnings
 from harness.runs.store import Store
 from harness.runs.training import load_target, load_training, validation_tasks
 from harness.submission.cells import runs_by_cell
 from harness.submission.format import Run, Submission
 from harness.submission.validation import described
+from harness.submission.warnings import sentences
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +45,9 @@ class Prepared:
     work: list[Work] = field(default_factory=list)
     # From what could not be run to why.
     failures: dict[str, Exception] = field(default_factory=dict)
-    # The folders of --save-model, and the files in them that it writes or deletes.
+    # Where --save-model keeps each training's model.
+    folders: dict[Work, Path] = field(default_factory=dict)
+    # Those folders, and the files in them that it writes or deletes.
     saved_files: list[Path] = field(default_factory=list)
 
     @property
@@ -64,7 +70,7 @@ def prepare(
         targets = []
         for task in one.test_on:
             try:
-                targets.append(load_target(task, experiment.config, catalogue))
+                targets.append(load_target(task, experiment, catalogue))
             except HarnessError as error:
                 prepared.failures[f"{model.name} tested on {task}"] = error
         if not targets:
@@ -75,10 +81,12 @@ def prepare(
         except HarnessError as error:
             prepared.failures[one.title] = error
             continue
-        if folder and not needs_saving(folder, store, force):
+        is_saved = folder is not None and not needs_saving(folder, store, force)
+        if is_saved:
             log.info("%s already holds this model.", folder)
-            folder = None
-        prepared.work.append(Work(store, force, folder))
+        prepared.work.append(work := Work(store, force, None if is_saved else folder))
+        if folder:
+            prepared.folders[work] = folder
     if prepared.work:
         subject = suite.name if suite else plans[0].test_on[0]
         default_path = results_path(model.name, subject, _digest_of(prepared))
@@ -99,9 +107,7 @@ def carry_out(
     owners: dict[Work, Prepared] = {}
     for prepared in models:
         owners |= dict.fromkeys(prepared.work, prepared)
-    # One command's models share their extra data, and a model that doesn't read it has none.
-    extra_data = max((prepared.experiment.extra_data for prepared in models), key=len)
-    report_shared_pairs([work.store.training for work in owners], extra_data)
+    report_left_out([work.store.training for work in owners])
     for work, error in _run(list(owners), cluster):
         owners[work].failures[work.plan.title] = error
         if len(owners) > 1:
@@ -118,7 +124,9 @@ def description(model: ModelSpec, experiment: Experiment) -> Submission:
     facts = {"kind": model.family.kind, "id": model.id, "revision": model.revision}
     known_facts = {name: value for name, value in facts.items() if value}
     seen = [extra.declaration for extra in experiment.extra_data]
-    if model.saw_pairs:
+    if model.saved.trained_on:
+        seen.insert(0, f"{model.id} was trained on {' + '.join(model.saved.trained_on)}"[:300])
+    if model.has_unknown_training:
         seen.insert(0, f"The pairs that the makers of {model.id} trained it on")
     entry = {"name": model.name, **experiment.entry.also_declaring(seen).changed()}
     return described(model=known_facts, search=experiment.search, **entry)
@@ -170,8 +178,27 @@ def _finish(prepared: Prepared, catalogue: Catalogue) -> Evaluation:
     path = prepared.path if runs else None
     if path:
         evaluation.submission.write(path)
+    for work, folder in prepared.folders.items():
+        if work.plan.title not in prepared.failures:
+            note_warnings(folder, _warnings_about(work.plan, evaluation))
     swaps = _swaps(runs) if prepared.experiment.config.swap_check else []
     return replace(evaluation, path=path, failures=failures, swaps=swaps)
+
+
+def _warnings_about(plan: Plan, evaluation: Evaluation) -> list[str]:
+    """What whoever loads this training's model should be told."""
+    own = tuple(sorted(plan.train_on)), plan.seed
+    found = sentences(one for one in evaluation.warnings if one.run_key[2:] == own)
+    for run in evaluation.submission.runs:
+        point: Any = (run.details or {}).get("operating_point")
+        for metric in ("precision", "recall") if point and run.key[2:] == own else ():
+            reached = point[metric]
+            if reached["missed"]:
+                found.append(
+                    f"{run.task} {run.split}: its {metric} was {percent(reached['score'])}, which "
+                    f"missed the target of {percent(reached['target'])}."
+                )
+    return found
 
 
 def _runs_with_every_seed(prepared: Prepared) -> list[Run]:
@@ -267,7 +294,7 @@ def _absent_data(one: Plan, test_split: str, catalogue: Catalogue) -> dict[str, 
 
 def _state(one: Plan, experiment: Experiment, catalogue: Catalogue) -> str:
     force = experiment.config.force
-    targets = [load_target(task, experiment.config, catalogue) for task in one.test_on]
+    targets = [load_target(task, experiment, catalogue) for task in one.test_on]
     training = load_training(one, targets, experiment, catalogue)
     store = Store.find(training, catalogue.locations, force)
     if force or not any(store.folder.glob("*.json")):

@@ -39,6 +39,8 @@ class Experiment:
     save_model: Path | None = None
     # The trials that chose the recipe.
     search: Sequence[Trial] | None = None
+    # Its scores choose a recipe, so test pairs are left out of those that it is scored on.
+    is_trial: bool = False
 
     @property
     def train_size(self) -> int | None:

@@ -1,7 +1,9 @@
 """`harness predict`: labelling pairs that have no gold labels."""
 
+import atexit
 import json
 import logging
+import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,10 +22,11 @@ from harness.data.pair_file import BATCH_PAIRS, PairBatch, PairFile
 from harness.data.split import Pair
 from harness.display import Tabular
 from harness.errors import HarnessError, UsageError, quoted
-from harness.files import write_failure
+from harness.files import require_writable_folder, write_failure
 from harness.formats.tables import batched
 from harness.formats.writing import delimited_lines, require_writable_table, write_table
 from harness.keywords import takes
+from harness.locations import Locations
 from harness.models.protocol import Model, Predictions
 from harness.models.registry import resolve_model
 from harness.options import Reference, References, optional_path
@@ -31,7 +34,7 @@ from harness.progress import progress_bar
 from harness.runs.execute import Work, checked_predictions, fit, predict_waiting, probe_for_scores
 from harness.runs.plan import DEFAULT_TASK, Experiment, Plan, configure, plan
 from harness.runs.store import Store
-from harness.runs.training import load_training
+from harness.runs.training import Training, load_training
 from harness.runs.unused_flags import refuse_unused_flags
 from harness.scoring.decisions import Decision
 
@@ -144,21 +147,19 @@ class LabelledPairs(Tabular):
 
 
 def labelling_plan(experiment: Experiment, sample: Sequence[Pair], catalogue: Catalogue) -> Plan:
-    """The default task is in Bangla, so it serves only where most of `sample` is."""
+    """Nothing is trained on unasked: a corpus's licence passes to what learns from it."""
     model, tasks = experiment.model, experiment.config.train_on
     if model.family.has_verdict and not model.shots and not tasks:
         model = model.without_threshold()
     needs_data = model.family.learns_from or model.decide.is_asked
     is_bangla = 2 * sum(bool(_BANGLA.search("".join(pair))) for pair in sample) > len(sample)
     if needs_data and not tasks:
-        if not is_bangla:
-            raise HarnessError(
-                f"{model.name} has to learn from labelled pairs first. By default those are "
-                f"{DEFAULT_TASK}'s, which are in Bangla, and yours are not. Name some with "
-                "--train-on: your own labelled file, or a task such as mrpc or qqp-lite. Or give "
-                "--model a folder that --save-model wrote."
-            )
-        log.info("Learning from %s. For other data, pass --train-on.", DEFAULT_TASK)
+        suited = f"{DEFAULT_TASK}, which is non-commercial" if is_bangla else "mrpc or qqp-lite"
+        raise HarnessError(
+            f"{model.name} has to learn from labelled pairs first. Name some with --train-on: "
+            f"your own labelled file, or a task such as {suited}. Or give --model a folder that "
+            "--save-model wrote."
+        )
     if len(tasks) > 1 and not model.family.learns_from:
         raise HarnessError(f"Give one --train-on, for {model.decide.flags} to be fitted on.")
     # A task with several samples has a plan for each, and any one of them will do.
@@ -180,7 +181,7 @@ class Labeller:
     def fitted(cls, plan: Plan, threshold: float | None, catalogue: Catalogue) -> "Labeller":
         """A model that learns is trained as `evaluate` would, and shares its stored work."""
         training = load_training(plan, [], Experiment(plan.model, Config()), catalogue)
-        work = Work(Store.find(training, catalogue.locations))
+        work = Work(_usable_store(training, catalogue.locations))
         with work.store.exclusive_unless_read_only():
             model = fit(work.store, is_streaming=True)
             work.finished.update(work.store.finished())
@@ -212,6 +213,19 @@ class Labeller:
         return replace(decided, details={**details, "decision": self.decision.to_json()})
 
 
+def _usable_store(training: Training, locations: Locations) -> Store:
+    """A server's disk is often read-only, and labelling has nothing that must be kept."""
+    store = Store.find(training, locations)
+    try:
+        if not store.folder.exists():
+            require_writable_folder(store.folder.parent)
+    except HarnessError:
+        scratch = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        return Store.find(training, replace(locations, cache_dir=Path(scratch)))
+    return store
+
+
 class _Input(NamedTuple):
     batches: Callable[[], Iterator[PairBatch]]
     size: int
@@ -229,8 +243,8 @@ def predict(
 ) -> LabelledPairs:
     """Label your own pairs: a file of them, or a list of (first, second).
 
-    A model that learns is trained on `train_on`, which for Bangla pairs is bnpc by default. A
-    folder from `save_model` needs no training. `output` writes a table, with a file's own columns.
+    A model that learns is trained on `train_on`, and a folder from `save_model` needs no
+    training. `output` writes a table, with a file's own columns.
     """
     catalogue, path = open_catalogue(options), optional_path(output)
     (asked, _), threshold = (

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import HarnessError, first_line
-from harness.files import atomic_folder, require_writable_place, slug
+from harness.files import atomic_folder, digest, require_writable_place, slug, write_text
 from harness.models.hub.checkpoint import has_weights, read_config
-from harness.models.protocol import FittedModel, Model, SaveableModel
+from harness.models.protocol import FittedModel, Model, ModelWithHead, SaveableModel
 from harness.models.spec import CONFIG, RECORD_KEY, ModelSpec, SavedRecord
+from harness.runs.leaks import LearntPairs
 from harness.runs.plan import Plan
 from harness.runs.store import Store
 from harness.scoring.decisions import Decision
@@ -92,11 +93,8 @@ def needs_saving(folder: Path, store: Store, force: bool) -> bool:
             f"{folder} already holds a model. Give --save-model another folder, or pass "
             "--force to train again and replace it."
         )
-    if (record.decision or Decision()).options != model.decide:
-        log.info("%s holds this model with another threshold or calibration, which goes.", folder)
-        return True
-    # An untrained model's training is the same for every task, but its decision is not.
-    if not model.family.learns_from:
+    # A decision is fitted after the training, on pairs that may have changed since.
+    if record.decision or model.decide.is_asked or not model.family.learns_from:
         return True
     is_whole = _has_weights(folder) and (folder / "tokenizer_config.json").exists()
     return model.is_checkpoint and not is_whole
@@ -130,6 +128,10 @@ def saving_model(folder: Path) -> Iterator[Path]:
 
 def save_model(model: Model, store: Store, decision: Decision | None, folder: Path) -> None:
     """Its weights, if it has any, as their library saves them, and all else in config.json."""
+    record = _record_of(model, store, decision)
+    cut = decision.log_odds_threshold() if decision else None
+    if cut is not None and isinstance(model, ModelWithHead):
+        record = record.replace(head_bias=model.fold_threshold(cut))
     with saving_model(folder) as unfinished:
         try:
             if isinstance(model, SaveableModel):
@@ -139,17 +141,31 @@ def save_model(model: Model, store: Store, decision: Decision | None, folder: Pa
                 f"Cannot save the model: {first_line(error)}. Free some space or give --save-model "
                 "another folder, then run the command again; the training is kept."
             ) from error
-        file = unfinished / CONFIG
-        config = dict(read_config(file)) if file.exists() else {}
-        config[RECORD_KEY] = _record_of(model, store, decision).to_json()
-        file.write_text(json.dumps(config, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        _write_record(unfinished, record)
     log.info("Saved the model in %s.", folder)
 
 
+def note_warnings(folder: Path, warnings: Sequence[str]) -> None:
+    """They are known only once the model is scored, which no worker can do."""
+    record = SavedRecord.in_folder(folder)
+    if record.training and list(record.warnings) != list(warnings):
+        _write_record(folder, record.replace(warnings=list(warnings)))
+
+
+def _write_record(folder: Path, record: SavedRecord) -> None:
+    file = folder / CONFIG
+    config = dict(read_config(file)) if file.exists() else {}
+    config[RECORD_KEY] = record.to_json()
+    write_text(file, json.dumps(config, indent=2, ensure_ascii=False) + "\n")
+
+
 def _record_of(model: Model, store: Store, decision: Decision | None) -> SavedRecord:
-    plan, spec = store.training.plan, store.training.plan.model
+    training = store.training
+    plan, spec = training.plan, training.plan.model
     # A saved baseline can be saved again with another threshold, and is still that baseline.
     name, revision = spec.saved.model or spec.id, spec.saved.revision
+    learnt_pairs = LearntPairs(training)
+    seen = {one.fingerprint: learnt_pairs.count_in(one) or 0 for one in training.targets}
     return SavedRecord(
         training=store.folder.name,
         preprocessing=plan.recipe.preprocessing,
@@ -160,13 +176,14 @@ def _record_of(model: Model, store: Store, decision: Decision | None) -> SavedRe
         prompt=spec.prompt,
         decision=decision,
         learnt=model.learnt() if isinstance(model, FittedModel) else None,
+        endpoint=digest(spec.options.api_base) if spec.family.kind == "api" else None,
+        trained_on=list(dict.fromkeys([*spec.saved.trained_on, *training.data_names])),
+        had_other_training=spec.has_unknown_training,
+        test_pairs_seen={**spec.saved.test_pairs_seen, **seen},
     )
 
 
 def _options_to_keep(spec: ModelSpec) -> Any:
-    options = {}
-    for name in ("label_map", "vectors", "api_base", "max_tokens"):
-        value = getattr(spec.options, name)
-        if value and name in spec.family.options:
-            options[name] = str(Path(value).resolve()) if name == "vectors" else value
-    return options
+    """No address and no path, since a folder gets shared."""
+    names = {"label_map", "max_tokens"}.intersection(spec.family.options)
+    return {name: value for name in sorted(names) if (value := getattr(spec.options, name))}

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from harness.config import Config, SplitName
+from harness.config import SplitName
 from harness.data.catalogue import Catalogue
 from harness.data.overlap import PairSet
 from harness.data.sampling import stratified_sample
@@ -68,7 +68,7 @@ class ValidationSet:
 
     tasks: Sequence[str]
     target: Target
-    labels: NDArray[np.int64]
+    split: Split
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,18 @@ class Training:
     validation_sets: Mapping[str, ValidationSet] = field(default_factory=dict)
     # How many test pairs were taken out of "train", "validation" and "extra_train".
     left_out: Mapping[str, int] = field(default_factory=dict)
+    # The names of what --extra-train added to `train`.
+    extra_names: Sequence[str] = ()
+    # How many validation pairs were taken out of that.
+    validation_left_out: int = 0
+
+    @property
+    def data_names(self) -> list[str]:
+        """Of all that the model learns from, or has its decision fitted on."""
+        names = [*self.plan.train_on, *self.extra_names]
+        for one in self.validation_sets.values() if self.plan.model.decide.is_asked else ():
+            names += [f"{task} validation" for task in one.tasks if task not in names]
+        return names
 
     @property
     def validation_targets(self) -> list[Target]:
@@ -155,7 +167,10 @@ def _with_extra_data(
 ) -> Training:
     if not extra_data:
         return training
-    splits, count = [training.train], 0
+    splits, count, in_validation = [training.train], 0, 0
+    # Whatever is chosen on validation would be chosen by memory.
+    validations = [training.validation, *(one.split for one in training.validation_sets.values())]
+    validation_pairs = PairSet(list(chain.from_iterable(one.pairs for one in validations)))
     for extra in extra_data:
         clean = extra.split.take(test_pairs.ids_of_others(extra.split.pairs))
         if training.train.fingerprint in (extra.split.fingerprint, clean.fingerprint):
@@ -163,10 +178,18 @@ def _with_extra_data(
                 f"{extra.name} is what {training.plan.model.name} is trained on anyway. Leave it "
                 "out of --extra-train."
             )
-        splits.append(clean)
+        splits.append(clean.take(validation_pairs.ids_of_others(clean.pairs)))
         count += len(extra.split) - len(clean)
+        in_validation += len(clean) - len(splits[-1])
     left_out = {**training.left_out, "extra_train": count}
-    return replace(training, train=concatenate(splits), left_out=left_out)
+    names = [extra.name for extra in extra_data]
+    return replace(
+        training,
+        train=concatenate(splits),
+        left_out=left_out,
+        extra_names=names,
+        validation_left_out=in_validation,
+    )
 
 
 def validation_tasks(plan: Plan, tested: str, catalogue: Catalogue) -> list[str]:
@@ -206,21 +229,17 @@ def _validation_set(
     whole, title = joined_validation(tasks, catalogue), " + ".join(tasks)
     if whole.hidden:
         raise HarnessError(f"The validation split of {title} has hidden labels (-1). Label it.")
-    clean_ids = _ids_outside_test(whole, unwanted, f"The validation split of {title}")
-    sample, places = _limited(whole.take(clean_ids), limit)
-    ids = (
-        None
-        if len(sample) == len(whole)
-        else [clean_ids[at] for at in places or range(len(sample))]
-    )
+    sample, ids = _clean_sample(whole, unwanted, limit, f"The validation split of {title}")
     version = catalogue.task(tasks[0]).version
     target = Target(title, version, "validation", whole.fingerprint, sample.pairs, ids)
-    return ValidationSet(list(tasks), target, sample.labels)
+    return ValidationSet(list(tasks), target, sample)
 
 
-def load_target(task: str, config: Config, catalogue: Catalogue) -> Target:
+def load_target(task: str, experiment: Experiment, catalogue: Catalogue) -> Target:
+    config = experiment.config
     whole = catalogue.split(task, config.split)
-    sample, ids = _limited(whole, config.limit)
+    unwanted = PairSet.of_test_splits([task] if experiment.is_trial else [], catalogue)
+    sample, ids = _clean_sample(whole, unwanted, config.limit, f"{task} {config.split}")
     return Target(
         task=task,
         task_version=catalogue.task(task).version,
@@ -230,6 +249,17 @@ def load_target(task: str, config: Config, catalogue: Catalogue) -> Target:
         ids=ids,
         swap_check=config.swap_check,
     )
+
+
+def _clean_sample(
+    whole: Split, unwanted: PairSet, limit: int | None, title: str
+) -> tuple[Split, list[int] | None]:
+    """As `_limited` gives it, of the pairs that are not unwanted."""
+    clean_ids = _ids_outside_test(whole, unwanted, title)
+    if len(clean_ids) == len(whole):
+        return _limited(whole, limit)
+    sample, places = _limited(whole.take(clean_ids), limit)
+    return sample, [clean_ids[at] for at in places or range(len(sample))]
 
 
 def _limited(split: Split, limit: int | None) -> tuple[Split, list[int] | None]:

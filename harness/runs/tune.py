@@ -84,7 +84,7 @@ def tune(
         spec,
         asked.replace(mode=spec.options.mode),
         chosen_suite,
-        read_extra_data(asked.extra_train or [], catalogue),
+        read_extra_data(asked, catalogue),
         EntryOptions.of(options),
         optional_path(output),
         optional_path(save_model),
@@ -190,7 +190,7 @@ class Search:
         # A target precision is met by the winner alone, and plays no part in choosing it.
         model = replace(winner.model, decide=DecisionOptions())
         config = winner.config.replace(**recipe, seeds=1, split="validation")
-        return Experiment(model, config, winner.suite, winner.extra_data)
+        return Experiment(model, config, winner.suite, winner.extra_data, is_trial=True)
 
     def _plans(self, recipe: RecipeChanges) -> list[Plan]:
         """The winner's trainings, each scored where its checkpoint and threshold are chosen."""

@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Annotated, Any, Literal, Protocol
 
 import numpy as np
@@ -14,14 +15,10 @@ from harness.config import DecisionOptions
 from harness.errors import HarnessError
 from harness.records import Record
 from harness.scoring.metrics import METRICS, Floats, rounded_scores, to_maximise
+from harness.scoring.targets import threshold_for
 
 log = logging.getLogger(__name__)
 
-
-# The pairs that a precision or a recall is a share of. The top three are often all right by luck.
-FEWEST_PAIRS = 10
-# With fewer, even a perfect record leaves the true share as low as 94%, at 95% confidence.
-_PAIRS_TO_TRUST = 50
 
 # Penalties beside a loss that is summed over pairs, so they count for less as the split grows.
 # The first pulls the weights toward each other. The second keeps them finite where the scores
@@ -34,6 +31,7 @@ _THRESHOLD_DIGITS = 6
 
 # A probability of exactly 0 or 1 has no logit.
 _LEAST_PROBABILITY = 1e-15
+_SUREST_LOG_ODDS, _LEAST_LOG_ODDS = 40.0, 1e-9
 # As good as none: Platt's targets already keep the slope finite.
 _INVERSE_PENALTY = 1e6
 
@@ -65,55 +63,6 @@ def smoothed_threshold(
     # Where the scores separate the labels, no curve says more than that.
     allowed = measured >= (1 if measured.max() == 1 else at_least)
     return float(cuts[np.where(allowed | ~allowed.any(), expected, -np.inf).argmax()])
-
-
-def threshold_for(
-    targets: Mapping[str, float], scores: Floats, gold: ArrayLike
-) -> tuple[float, dict[str, float]]:
-    """A threshold that meets a target precision, recall or both, and the two that it gives.
-
-    Of those that do, it has the best recall; or, if recall is the only target, the best precision.
-    """
-    # Short enough to print, and to give to --threshold.
-    thresholds = np.array([float(f"{cut:.15g}") for cut in _every_cut(scores)[1:-1]])
-    thresholds = np.concatenate([[scores.min()], thresholds])
-    counts = _confusions(scores, gold, thresholds)
-    precision, recall = METRICS["precision"](counts), METRICS["recall"](counts)
-    accepted, paraphrases = counts[:, 1] + counts[:, 3], int(counts[0, 3])
-    if paraphrases < FEWEST_PAIRS:
-        raise HarnessError(
-            f"Validation has only {paraphrases} paraphrases, and a threshold needs at least "
-            f"{FEWEST_PAIRS}. Give it more pairs, or raise --limit."
-        )
-    allowed = (accepted >= FEWEST_PAIRS) & (recall >= targets.get("recall", 0))
-    meets = np.flatnonzero(allowed & (precision >= targets.get("precision", 0)))
-    if not len(meets):
-        best = max(np.flatnonzero(allowed), key=lambda cut: (precision[cut], recall[cut]))
-        raise _unreachable(targets, precision[best], recall[best])
-    first, second = (recall, precision) if "precision" in targets else (precision, recall)
-    chosen = max(meets, key=lambda cut: (first[cut], second[cut]))
-    support = {"precision": int(accepted[chosen]), "recall": paraphrases}
-    for metric in targets:
-        if support[metric] < _PAIRS_TO_TRUST:
-            log.warning(
-                "The threshold's %s rests on only %d validation pairs, so other pairs may well "
-                "miss the target. More validation pairs would make it surer.",
-                metric,
-                support[metric],
-            )
-    reached = {"precision": float(precision[chosen]), "recall": float(recall[chosen])}
-    return float(thresholds[chosen]), {metric: round(share, 8) for metric, share in reached.items()}
-
-
-def _unreachable(targets: Mapping[str, float], precision: float, recall: float) -> HarnessError:
-    wanted = " and ".join(f"a {metric} of {target:g}" for metric, target in targets.items())
-    # Rounded down, so that it can be asked for.
-    best = math.floor(precision * 10_000) / 10_000
-    return HarnessError(
-        f"No threshold gives {wanted} on validation, from {FEWEST_PAIRS} pairs or more. The best "
-        f"possible precision is {best:g}, at a recall of {recall:.4g}. Lower the target, or use a "
-        "stronger model. The training is kept."
-    )
 
 
 def _confusions(scores: Floats, gold: ArrayLike, thresholds: Floats) -> Floats:
@@ -250,6 +199,23 @@ class Decision(Record):
         targets = {f"target_{metric}": share for metric, share in (self.targets or {}).items()}
         return DecisionOptions.of({**targets, "calibrate": self.calibration is not None})
 
+    def log_odds_threshold(self) -> float | None:
+        """From where up a head's log-odds give a yes, once they are rounded and calibrated."""
+        from scipy.special import expit
+
+        def is_yes(log_odds: float) -> bool:
+            stored = rounded_scores([expit(log_odds)], are_probabilities=True, cut=0.5)
+            scored = SimpleNamespace(probabilities=stored, pair_scores=stored)
+            return bool(self.changes_to(scored)["predictions"][0])
+
+        no, yes = -_SUREST_LOG_ODDS, _SUREST_LOG_ODDS
+        if self.threshold is None or is_yes(no) > is_yes(yes):
+            return None
+        while yes - no > _LEAST_LOG_ODDS:
+            middle = (no + yes) / 2
+            no, yes = (no, middle) if is_yes(middle) else (middle, yes)
+        return yes
+
     def changes_to(self, scored: HasScores, labels_field: str = "predictions") -> dict[str, Any]:
         """The fields that it replaces: calibrated probabilities, and the threshold's labels."""
         changes: dict[str, Any] = {}
@@ -262,8 +228,10 @@ class Decision(Record):
         return changes
 
 
-def fit_decision(validation: HasScores, gold: ArrayLike, options: DecisionOptions) -> Decision:
-    """`validation` has the model's scores for the validation pairs, and `gold` their labels."""
+def fit_decision(
+    validation: HasScores, gold: ArrayLike, groups: ArrayLike, options: DecisionOptions
+) -> Decision:
+    """`validation` has the model's scores for the pairs that `gold` and `groups` are of."""
     if len(np.unique(gold)) < 2:
         raise HarnessError(
             f"{options.flags} needs validation pairs of both labels, and only one occurs. Give "
@@ -273,7 +241,7 @@ def fit_decision(validation: HasScores, gold: ArrayLike, options: DecisionOption
     if not options.targets:
         return Decision(calibration=calibration)
     scores = calibration.probabilities(validation) if calibration else validation.pair_scores
-    threshold, reached = threshold_for(options.targets, np.asarray(scores), gold)
+    threshold, reached = threshold_for(options.targets, np.asarray(scores), gold, groups)
     found = {"threshold": threshold, "targets": options.targets, "on_validation": reached}
     return Decision.model_validate({"calibration": calibration, **found})
 

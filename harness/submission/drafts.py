@@ -153,6 +153,8 @@ def _read_run(
         hint=lambda count: would_fit(count, catalogue),
     )
     log.info("%s", found.description)
+    for warning in found.warnings:
+        log.warning("%s", warning)
     if split.recut_on and not found.has_sentences:
         log.warning(
             "The pairs of %s changed, and its splits were cut again on %s. If %s is older, it is "
@@ -171,6 +173,7 @@ def _read_run(
         seed=reading.seed,
         details=None if reading.threshold is None else {"threshold": reading.threshold},
         predictions=found.labels,
+        unanswered=found.unanswered or None,
         probabilities=found.probabilities,
         scores=found.scores,
     )

@@ -184,6 +184,10 @@ class Facts(_Loose):
     protocol: ProtocolRecord | None = None
     normalize: bool | None = None
     extra_train: Sequence[str] | None = None
+    # What a saved model had learnt from, before this run.
+    trained_before: Sequence[str] = ()
+    # Its name, in an entry whose runs are of several models.
+    model: str | None = None
     prompt: Mapping[str, Any] | None = None
     example_ids: Sequence[int] | None = None
     threshold: float | None = None

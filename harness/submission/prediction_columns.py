@@ -17,16 +17,25 @@ from harness.data.split import Split
 from harness.errors import HarnessError, some_of
 from harness.formats.sheet import Sheet, column_key, parse_number, with_first_row_as_header
 
-ID = Role("id", "(pair|example|sample|row|test|u|gu)?(ids?|idx|index)|indices|i|row")
+ID = Role("id", "(pair|example|sample|row|test|u|gu)?(ids?|idx|index)|indices|i|row|indexlevel0")
 PREDICTION = Role(
     "prediction", "predictions?|preds?|predicted(label|class)?|predlabel|ypred|output|answer"
 )
 GOLD = Role(
     "gold label",
-    f"{LABEL.common_names}|(true|gold)labels?|ytrue|(ground)?truth|target|reference|actual",
+    f"{LABEL.common_names}|(true|gold)labels?|isdup|labelids|y(true|test)?|(ground)?truth|target|reference|actual",
 )
-SCORE = Role("score", "probability|probabilities|probs?|scores?|similarity|confidence|logits?")
+SCORE = Role(
+    "score",
+    "probability|probabilities|probs?|scores?|similarity|confidence|logits?|(logit|prediction)s[01]",
+)
 SENTENCE = Role("sentence")
+# Whether an answer was right looks like a label, and scores near chance.
+OUTCOME = Role(
+    "outcome",
+    "acc(norm|uracy)?|(is|was)?(in)?correct(ness)?|(is)?(right|wrong|error)|exactmatch|em|pass(ed)?"
+    "|success|hit",
+)
 _SAMPLE_ROWS = 2000
 # One value as torch or numpy prints it, such as tensor(1), np.float32(0.5) or [1].
 _PRINTED = re.compile(r"\s*(?:(?:tensor|array|np\.\w+)\(|\[)\[?([^][(),]+)\]?(?:, *\w+=.*)?\)?\s*")
@@ -69,7 +78,7 @@ class Contents:
 
 def prediction_roles(table: Sheet, column: str | None, split: Split) -> Assignment:
     """At most one column of ids, and any number of each other role."""
-    wanted = [PREDICTION, SCORE, ID, SENTENCE1, SENTENCE2, GOLD]
+    wanted = [PREDICTION, SCORE, ID, SENTENCE1, SENTENCE2, GOLD, OUTCOME]
     roles = assign_roles(table, wanted, {PREDICTION: column}, is_value=_is_value)
     if _starts_with_column_numbers(roles.table, split):
         roles = assign_roles(with_first_row_as_header(roles.table), wanted, {PREDICTION: column})
@@ -83,7 +92,10 @@ def prediction_roles(table: Sheet, column: str | None, split: Split) -> Assignme
 
 
 def contents_of(roles: Assignment) -> Contents:
-    table, taken = roles.table, {*roles.columns[ID], *roles.columns[SENTENCE]}
+    table, taken = (
+        roles.table,
+        {*roles.columns[ID], *roles.columns[SENTENCE], *roles.columns[OUTCOME]},
+    )
     free = [column for column in range(table.width) if column not in taken]
     scores = [column for column in free if _holds_scores(table, column)]
     others = [column for column in free if column not in scores]

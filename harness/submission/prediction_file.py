@@ -22,13 +22,19 @@ from harness.submission.prediction_columns import (
     PREDICTION,
     SENTENCE,
     are_cut_from,
-    contents_of,
     parse_id,
     parse_prediction,
     parse_score,
     prediction_roles,
 )
-from harness.submission.prediction_values import ScoredColumns, choose_scored, scores_behind
+from harness.submission.prediction_values import (
+    ScoredColumns,
+    choose_scored,
+    last_two_as_classes,
+    scores_behind,
+    why_scores_are_dropped,
+)
+from harness.submission.tool_outputs import read_tool_output
 from harness.text.words import letters_and_digits
 
 # A published file may have a garbled row or two.
@@ -49,6 +55,10 @@ class FilePredictions:
     description: str
     # Whether the file quotes its pairs, which proves that it was made for them.
     has_sentences: bool
+    # The pairs that the model gave no verdict on.
+    unanswered: list[int]
+    # What of the file was not used as its owner may expect.
+    warnings: list[str]
 
 
 def as_json_file(predictions: Any) -> bytes:
@@ -90,12 +100,18 @@ def read_predictions(
     hint: Callable[[int], str] = lambda _: "",
 ) -> FilePredictions:
     """In the order of `split`, which `what` names in messages. `hint` adds to a wrong length."""
-    roles = prediction_roles(table, column, split)
-    scored = choose_scored(roles, split, has_threshold=threshold is not None)
+    output = read_tool_output(table)
+    is_replaced = output.tool and column in table.header and column not in output.table.header
+    roles = prediction_roles(output.table, None if is_replaced else column, split)
+    if output.ends_in_classes and PREDICTION not in roles.named:
+        scored = last_two_as_classes(roles.table)
+    else:
+        scored = choose_scored(roles, has_threshold=threshold is not None)
     reader = _Reader(roles, split, what)
     reader.check_widths()
     values = [reader.values(one, is_label=one == scored.label_column) for one in scored.columns]
-    scores = [scored.score(row) for row in zip(*values, strict=True)]
+    rows = list(zip(*values, strict=True))
+    scores = list(map(scored.score, rows))
     if threshold is not None:
         labels = [int(score >= threshold) for score in scores]
     elif scored.label_column is not None:
@@ -107,17 +123,24 @@ def read_predictions(
         raise InvalidSubmissionError(table.source, reader.problems)
 
     checks = RowOrder(roles, split, what, order)
-    gold_columns = checks.gold_columns(scored.columns)
+    gold_columns = checks.gold_columns(scored.columns, scores)
     reader.problems += checks.sentence_problems()
-    reader.problems += checks.gold_problems(gold_columns, scores)
+    reader.problems += checks.gold_problems(gold_columns)
     if reader.problems:
         raise InvalidSubmissionError(table.source, reader.problems)
-    description = _describe(roles, scored, gold_columns)
+    description, warnings = _describe(roles, scored, gold_columns, output.tool), []
     if scored.form == "labels":
         behind = scores_behind(labels, roles, scored.columns[0])
         scores = behind[1] if behind else []
         if behind:
             description += f" {roles.table.title(behind[0])} is kept as each pair's score."
+        elif cause := why_scores_are_dropped(roles, scored.columns[0]):
+            warnings.append(f"{table.source}: {cause}")
+    else:
+        scores = scored.unsaturated(rows)
+    silent = set(output.unanswered)
+    if silent:
+        warnings.append(f"{table.source}: {len(silent):,} pairs have no verdict, so are wrong.")
     are_probabilities = all(0 <= score <= 1 for score in scores)
     kept = None
     if scores and all(map(math.isfinite, scores)):
@@ -129,16 +152,23 @@ def read_predictions(
         scores=None if are_probabilities else kept,
         description=description,
         has_sentences=bool(roles.columns[SENTENCE]),
+        unanswered=[pair for pair, row in enumerate(order) if row in silent],
+        warnings=warnings,
     )
 
 
-def _describe(roles: Assignment, scored: ScoredColumns, gold_columns: Sequence[int]) -> str:
+def _describe(
+    roles: Assignment, scored: ScoredColumns, gold_columns: Sequence[int], tool: str
+) -> str:
     table, ids = roles.table, roles.columns[ID]
     read = scored.describe(table) + (f", {table.title(ids[0])} as id" if ids else "")
     matched = "by id" if ids else f"in order, from {table.place(table.rows[0])} on"
     if checked := [*roles.columns[SENTENCE], *gold_columns]:
         matched += f", and checked by {' and '.join(map(table.title, checked))}"
-    return f"Reading {table.source} with {read}. Its rows are matched to the pairs {matched}."
+    elif not ids:
+        matched += ", which nothing in it can confirm"
+    source = f"{table.source}, which is {tool}," if tool else table.source
+    return f"Reading {source} with {read}. Its rows are matched to the pairs {matched}."
 
 
 class _Reader:
@@ -273,24 +303,21 @@ class RowOrder:
                 misplaced.append(row)
         return misplaced
 
-    def gold_columns(self, scored: Sequence[int]) -> list[int]:
-        """Those so named and, if only position matches the rows, any with the gold labels' sum."""
-        roles, columns = self.roles, list(self.roles.columns[GOLD])
-        if not roles.columns[SENTENCE] and list(self.order) == sorted(self.order):
-            for column in contents_of(roles).labels if roles.table.width > 1 else []:
-                labels = [parse_prediction(cell) for cell in roles.table.cells(column)]
-                is_named = column in columns or PREDICTION.is_called(roles.table.name(column))
-                if not is_named and labels.count(1) == self.split.labels.sum():
-                    columns.append(column)
-        taken = {*scored, *roles.columns[ID]}
-        return [] if self.split.hidden else [column for column in columns if column not in taken]
-
-    def gold_problems(self, columns: Sequence[int], scores: Sequence[float]) -> Iterator[Problem]:
-        for column in columns:
+    def gold_columns(self, scored: Sequence[int], scores: Sequence[float]) -> list[int]:
+        """Those so named that can check the order: no placeholders, and no predictions again."""
+        columns = []
+        for column in [] if self.split.hidden else self.roles.columns[GOLD]:
             cells = [cell.strip() for cell in self.roles.table.cells(column)]
             is_placeholder = len(set(cells) - {""}) < 2
-            if is_placeholder or are_cut_from(list(map(parse_prediction, cells)), scores):
-                continue
+            is_taken = column in (*scored, *self.roles.columns[ID])
+            is_predicted = are_cut_from(list(map(parse_prediction, cells)), scores)
+            if not (is_placeholder or is_taken or is_predicted):
+                columns.append(column)
+        return columns
+
+    def gold_problems(self, columns: Sequence[int]) -> Iterator[Problem]:
+        for column in columns:
+            cells = [cell.strip() for cell in self.roles.table.cells(column)]
             if differing := self._rows_against_gold(cells):
                 way_out = "If the column holds predictions, choose it with {column}, or remove it."
                 title = self.roles.table.title(column)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from harness.data.roles import Assignment
-from harness.data.split import Split
-from harness.errors import Message
+from harness.errors import HarnessError, Message
 from harness.formats.sheet import Sheet
 from harness.submission.prediction_columns import (
     GOLD,
+    OUTCOME,
     PREDICTION,
     SCORE,
     Contents,
@@ -22,6 +22,9 @@ from harness.submission.prediction_columns import (
 )
 
 _REMEDY = Message("", "Choose one with {column}: its name, or its number from 1.")
+# A probability this near to 0 or 1 has few digits left in single precision.
+_SATURATED = 1e-4
+_TINY = 1e-300
 _DESCRIPTIONS = {
     "labels": "{} as prediction",
     "scores": "{} as score",
@@ -56,8 +59,21 @@ class ScoredColumns:
             return math.exp(min(yes - no, 0)) / (1 + math.exp(-abs(yes - no)))
         return values[-1]
 
+    def unsaturated(self, rows: Sequence[Sequence[float]]) -> list[float]:
+        """Each row's score; or its log-odds, if a probability of 0 or 1 has lost their order."""
+        scores = list(map(self.score, rows))
+        if self.form == "logits":
+            log_odds = [yes - no for no, yes in rows]
+        elif self.form == "probabilities":
+            log_odds = [math.log(max(yes, _TINY)) - math.log(max(no, _TINY)) for no, yes in rows]
+        else:
+            return scores
+        both = zip(scores, log_odds, strict=True)
+        surest = {(score, odds) for score, odds in both if min(score, 1 - score) < _SATURATED}
+        return log_odds if len(dict(surest)) < len(surest) else scores
 
-def choose_scored(roles: Assignment, split: Split, has_threshold: bool) -> ScoredColumns:
+
+def choose_scored(roles: Assignment, has_threshold: bool) -> ScoredColumns:
     """The one reading that the file allows. Where it allows several, the user chooses."""
     table, contents = roles.table, contents_of(roles)
     form: Literal["labels", "scores"] = "scores" if has_threshold else "labels"
@@ -67,15 +83,26 @@ def choose_scored(roles: Assignment, split: Split, has_threshold: bool) -> Score
         return with_confidence or ScoredColumns(form, [chosen])
     for column in contents.labels:
         found = _with_confidence(column, roles, contents)
-        if found and _is_predicted(column, roles, split) and len(contents.labels) == 1:
+        if found and _is_predicted(column, roles) and len(contents.labels) == 1:
             return found
     rivals = [column for column in contents.labels if column not in roles.columns[GOLD]]
     if (has_threshold or not rivals) and (found := _class_scores(table, contents.scores)):
         return found
     candidates = (_score_candidates if has_threshold else _label_candidates)(roles, contents)
+    outcomes = roles.columns[OUTCOME]
+    if outcomes and not set(candidates) - set(roles.columns[GOLD]):
+        raise HarnessError(
+            f"{table.source} has no column of predictions: {table.title(outcomes[0])} says only "
+            "whether an answer was right. Add the model's own answers, under `prediction`."
+        )
     filled = [column for column in range(table.width) if any(table.cells(column))]
     narrowed = replace(roles, columns={PREDICTION: sorted(set(candidates)) or filled})
     return ScoredColumns(form, [narrowed.only(PREDICTION, _REMEDY)])
+
+
+def last_two_as_classes(table: Sheet) -> ScoredColumns:
+    columns = [table.width - 2, table.width - 1]
+    return _class_scores(table, columns) or ScoredColumns("logits", columns)
 
 
 def scores_behind(
@@ -91,6 +118,20 @@ def scores_behind(
         if column != label_column and scores and are_cut_from(labels, scores):
             return column, scores
     return None
+
+
+def why_scores_are_dropped(roles: Assignment, label_column: int) -> str:
+    """Where `scores_behind` finds none. Empty if the file seems to have none."""
+    table = roles.table
+    for column in contents_of(roles).scores:
+        if column != label_column and column not in roles.columns[GOLD]:
+            cells = zip(table.rows, table.cells(column), strict=True)
+            gaps = [row for row, cell in cells if parse_score(cell) is None]
+            cause = "no threshold on it gives the predictions"
+            if gaps:
+                cause = f"{table.place(gaps[0])} has no number there"
+            return f"{table.title(column)} is not kept, so there is no ROC AUC: {cause}."
+    return ""
 
 
 def _label_candidates(roles: Assignment, contents: Contents) -> list[int]:
@@ -159,14 +200,13 @@ def _with_confidence(column: int, roles: Assignment, contents: Contents) -> Scor
     return ScoredColumns("confidence", [column, named_scores[0]])
 
 
-def _is_predicted(column: int, roles: Assignment, split: Split) -> bool:
+def _is_predicted(column: int, roles: Assignment) -> bool:
     """`pipeline()` heads its predictions `label`, as a corpus does its gold labels."""
     table = roles.table
     first = table.cells(column)[0]
     if column in roles.columns[PREDICTION] or first.strip().upper().startswith("LABEL_"):
         return True
-    could_be_gold = _labels(table, column).count(1) == (split.labels == 1).sum()
-    return table.name(column) == "label" and parse_score(first) is None and not could_be_gold
+    return table.name(column) == "label" and parse_score(first) is None
 
 
 def _class_scores(table: Sheet, columns: Sequence[int]) -> ScoredColumns | None:
@@ -189,5 +229,5 @@ def _class_scores(table: Sheet, columns: Sequence[int]) -> ScoredColumns | None:
 
 def _class_named(name: str) -> int | None:
     """From a name such as 1, LABEL_1, prob_1, logit_paraphrase or p_yes."""
-    kind = r"(probability|probs?|proba|logits?|scores?|class|label)"
-    return parse_prediction(re.sub(rf"(?i)^({kind}[ _]?|p(_|(?=\d)))+|[ _]{kind}$", "", name))
+    kind = r"(predictions?|probability|probs?|proba|logits?|scores?|class|label)"
+    return parse_prediction(re.sub(rf"(?i)^({kind}[ _.]?|p(_|(?=\d)))+|[ _]{kind}$", "", name))

@@ -6,12 +6,14 @@ from typing import Any
 from harness.data.task import without_sample
 from harness.files import digest
 from harness.recipe import ADAPTIVE, Recipe
+from harness.scoring.decisions import Decision
 from harness.submission.format import Run, Submission, Trial
 
 # By the options' Python names.
 Settings = Mapping[str, Any]
 # In place of a value that was left to the standard recipe.
 CHOSEN = "standard"
+_WAYS_TO_USE_A_MODEL = ("shots", "label_map", "max_tokens")
 
 
 def settings_of(run: Run) -> dict[str, Any]:
@@ -30,6 +32,24 @@ def settings_of(run: Run) -> dict[str, Any]:
     else:
         return {}
     return {**settings, "extra_train": facts.extra_train}
+
+
+def made_with(run: Run, submission: Submission) -> dict[str, Any]:
+    """All that the seeds of one model share, as far as the run records it."""
+    facts, model = run.facts, submission.model or {}
+    found: dict[str, Any] = {}
+    if name := facts.model or model.get("id"):
+        found["model"] = name
+        found["revision"] = (run.details or {}).get("revision")
+    if run.config:
+        found |= {name: getattr(run.config, name) for name in _WAYS_TO_USE_A_MODEL}
+    else:
+        # A model's own threshold is fitted for each seed. A file's was given.
+        found["threshold"] = None if found else facts.threshold
+    if facts.prompt:
+        found["prompt"] = facts.prompt
+    decision = run.decision or Decision()
+    return found | dict(decision.options) | {"train_size": run.train_size} | settings_of(run)
 
 
 def named_by_differences(all_settings: Sequence[Settings]) -> list[str]:

@@ -47,6 +47,11 @@ class Kind(StrEnum):
     def in_words(self) -> str:
         return self.replace("_", " ")
 
+    @property
+    def forfeits_rank(self) -> bool:
+        """The others make a score poor or noisy. These make it flatter the model."""
+        return self in (Kind.IMPLAUSIBLY_PERFECT, Kind.TEST_PAIRS_IN_TRAINING)
+
 
 @dataclass(frozen=True)
 class RunWarning(Problem):
@@ -80,7 +85,9 @@ def sentences(warnings: Iterable[RunWarning]) -> list[str]:
         by_kind.setdefault(warning.kind, []).append(warning)
     lines: list[str] = []
     for first, *others in by_kind.values():
-        run = f"{first.task} {first.split}, trained on {trained_on(first.train_on)}"
+        run = f"{first.task} {first.split}"
+        if first.train_on:
+            run += f", trained on {trained_on(first.train_on)}"
         more = ""
         if len(others) == 1:
             more = "One more run has this warning."
@@ -201,7 +208,7 @@ class _Checks:
         findings: dict[Kind, _Finding] = {
             Kind.ONE_CLASS: self._one_class(counts),
             Kind.INVERTED: _inverted(counts) or passed,
-            Kind.IMPLAUSIBLY_PERFECT: _implausibly_perfect(counts, self._run.split) or passed,
+            Kind.IMPLAUSIBLY_PERFECT: self._implausibly_perfect(counts, passed),
             Kind.UNPARSED_REPLIES: self._unparsed_replies(),
             Kind.TEST_PAIRS_IN_TRAINING: self._test_pairs_in_training(),
             Kind.CONTRADICTS_WHOLE_RUN: self._contradicts_whole_run(),
@@ -252,6 +259,12 @@ class _Checks:
                 return None
         which = "every prediction is" if count == size else f"{count:,} of {size:,} predictions are"
         return f"{which} {label}. Unless this is a majority baseline, the model has collapsed."
+
+    def _implausibly_perfect(self, counts: Floats | None, passed: _Finding) -> _Finding:
+        name, catalogue = without_sample(self._run.task), self._catalogue
+        if name in catalogue.names() and catalogue.task(name).easy:
+            return None
+        return _implausibly_perfect(counts, self._run.split) or passed
 
     def _may_be_constant(self) -> bool:
         """Of the harness's own baselines, only the majority one is meant to be."""
@@ -306,7 +319,7 @@ class _Checks:
             return None
         tested = without_sample(catalogue.task(run.task).subset_of or run.task)
         seen: set[int] = set()
-        for task in run.train_on:
+        for task in [*run.train_on, *run.facts.trained_before]:
             # Their own splits share hardly a pair, and reading them would slow every score.
             if without_sample(task) == tested and is_published(tested, catalogue):
                 continue

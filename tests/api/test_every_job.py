@@ -52,7 +52,7 @@ def test_from_an_evaluation_to_a_table(toy_task):
     assert verdict.passed and verdict.found.runs_checked == 2
 
     tables = harness.board(toy_task, board="board")
-    assert [row.name for row in tables.tables["toy"].rows] == ["baseline/bleu", "Poor"]
+    assert {row.name for row in tables.tables["toy"].rows} == {"baseline/bleu", "Poor"}
     assert len(repr(tables).splitlines()) == 3
     assert harness.compare(bleu, "Poor", board="board")[0].significant
     text = harness.export([bleu, "Poor"], output="table.tex", board="board")

@@ -61,7 +61,7 @@ def test_the_pages_show_an_entry_s_warning(hosted, on_board, write):
     gold = write(toy_run(predictions=toy.labels("test")), name="Gold")
     on_board("submit", gold)
     assert "implausibly perfect. Check" in html_of(visit("ranking"))
-    assert "Gold, on toy test" in html_of(visit("compare"))
+    assert "Gold, on toy test" in html_of(visit("compare", a="Gold"))
 
 
 @pytest.mark.parametrize("name", ["compare", "examples", "datasets", "submit"])

@@ -178,7 +178,7 @@ def test_an_entry_that_is_edited_after_verify_is_checked_again(tasks, submit):
 
 def test_ties_follow_the_paired_tests_and_not_the_ranges(tasks, submit):
     gold = toy.labels("test")
-    for wrong in (0, 6, 12):
+    for wrong in (1, 7, 13):
         labels = [label ^ (place < wrong) for place, label in enumerate(gold)]
         submit(
             f"{wrong} wrong",
@@ -189,8 +189,8 @@ def test_ties_follow_the_paired_tests_and_not_the_ranges(tasks, submit):
     submit("Erratic too", run("a", "a", 24), run("a", "a", 2, seed=1))
     verify_board(BOARD, tasks, write_ranks=True)
     found = table(Catalogue(Locations.resolve()), "a")
-    worst = next(row for row in found.rows if row.name == "12 wrong")
-    assert found.front[0].name == "0 wrong" and worst.rank[0] <= found.front[0].rank[1]
+    worst = next(row for row in found.rows if row.name == "13 wrong")
+    assert found.front[0].name == "1 wrong" and worst.rank[0] <= found.front[0].rank[1]
     assert worst not in found.front[1:]
     assert {"Erratic", "Erratic too"} <= {row.name for row in found.front[1:]}
     without_leader = replace(found, rows=[worst])

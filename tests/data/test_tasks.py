@@ -49,7 +49,10 @@ def test_diagnostics_need_no_download_and_group_by_template(catalogue):
     [
         ({"metric": "weighted-f1"}, "metric: .* Did you mean 'weighted_f1'"),
         ({"recipe": {"epoch": 3}}, "recipe: 'epoch' is not a known field. Did you mean 'epochs'"),
-        ({"recipe": {"epochs": "3"}}, "recipe.epochs: '3' is of the wrong kind. Give a whole"),
+        (
+            {"recipe": {"epochs": "three"}},
+            "recipe.epochs: 'three' is of the wrong kind. Give a whole",
+        ),
         (
             {"recipe": {"epochs": 0, "max_length": 1}},
             "epochs: 0 is not.*at least 1.\n.*max_length: 1 is not",

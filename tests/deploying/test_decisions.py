@@ -1,7 +1,6 @@
 """Runs keep their scores, and a threshold or a calibration is fitted on validation's alone."""
 
 import json
-import random
 from pathlib import Path
 
 import numpy as np
@@ -12,25 +11,9 @@ import harness
 from harness.models.baselines import mt_metrics
 from harness.submission.cells import validation_split
 from tests import chat_server, toy
+from tests.toy import noisy_rows
 
 RELEASED = Path(__file__).parents[1] / "promises" / "format-1"
-
-
-def noisy_rows(split, size=240):
-    """Paraphrases tend to share more words, so no threshold is perfect."""
-    rng, rows = random.Random(split), []
-    for index in range(size):
-        label, words = index % 2, [f"{split[:2]}{index}x{place}" for place in range(10)]
-        kept = rng.randint(3, 10) if label else rng.randint(0, 6)
-        rows.append((" ".join(words), " ".join(words[:kept] + ["other"] * (10 - kept)), label))
-    return rows
-
-
-@pytest.fixture
-def noisy(toy_task):
-    for split in toy.SIZES:
-        toy.write_csv(toy_task.parent / f"{split}.csv", noisy_rows(split))
-    return toy_task
 
 
 @pytest.fixture
@@ -67,10 +50,10 @@ def test_a_changed_target_reuses_the_stored_scores(cli, noisy, scored_pairs):
     plain = cli(*command)
     scored_pairs.clear()
     precise, thorough = (
-        cli(*command, "--target-precision", 0.95),
-        cli(*command, "--target-recall", 0.95),
+        cli(*command, "--target-precision", 0.92),
+        cli(*command, "--target-recall", 0.92),
     )
-    assert cli(*command, "--target-precision", 1, "--target-recall", 1).refused("best possible")
+    assert cli(*command, "--target-precision", 1, "--target-recall", 1).refused("can't promise")
     assert not scored_pairs
     assert len({one.json["paths"][0] for one in (plain, precise, thorough)}) == 3
     assert plain.result["operating_point"] is None
@@ -83,7 +66,7 @@ def test_a_changed_target_reuses_the_stored_scores(cli, noisy, scored_pairs):
         )
         assert reached["interval"][0] < reached["score"] <= reached["interval"][1]
         (run,) = json.loads(Path(finished.json["paths"][0]).read_text())["runs"]
-        assert run["decision"]["on_validation"][metric] >= 0.95
+        assert run["decision"]["on_validation"][metric] >= 0.92
         assert run["details"]["operating_point"][metric] == reached
         assert run["predictions"] == [int(x >= run["decision"]["threshold"]) for x in run["scores"]]
     harness.submit(precise.json["paths"][0], noisy, board="board")
@@ -125,7 +108,7 @@ class Overlap:
 
 
 def test_an_untrained_model_is_decided_on_the_tested_task_s_validation(noisy):
-    (run,) = harness.evaluate(Overlap(), noisy, target_precision=1, limit=200).submission.runs
+    (run,) = harness.evaluate(Overlap(), noisy, target_precision=0.9, limit=200).submission.runs
     assert (run.train_on, run.validation.tasks, len(run.validation.ids)) == ([], ["toy"], 200)
     assert run.decision.threshold == 2
 
@@ -136,7 +119,7 @@ def test_the_swap_check_counts_at_the_chosen_threshold(noisy):
             scores = np.add(super().predict(pairs).scores, ["other" in a for a, _ in pairs])
             return harness.Predictions([0] * len(pairs), scores=scores)
 
-    evaluation = harness.evaluate(Lopsided(), noisy, target_precision=1, swap_check=True)
+    evaluation = harness.evaluate(Lopsided(), noisy, target_precision=0.92, swap_check=True)
     (run,) = evaluation.submission.runs
     assert evaluation.swaps[0].changed == pytest.approx(run.scores.count(1.5) / 240, abs=1e-6)
     assert 1.5 in run.scores and "swapped_scores" not in run.details

@@ -68,14 +68,15 @@ def test_a_target_gives_the_evaluated_answers_and_they_can_be_scored(toy_task):
     assert harness.score("out.csv", toy_task).results[0].metrics == evaluation.results[0].metrics
 
 
-def test_english_pairs_are_not_labelled_by_a_model_of_bangla(cli, toy_task, saved):
-    assert cli("predict", "-m", "baseline/bleu", "toy/test.csv").refused("Bangla", "--train-on")
+def test_nothing_is_trained_on_unasked(cli, toy_task, saved):
+    assert cli("predict", "-m", "baseline/bleu", "toy/test.csv").refused("mrpc", "--train-on")
     assert cli("predict", "-m", saved, "toy/test.csv", "--calibrate").refused("--train-on")
     assert "bnpc" not in cli("predict", "-m", saved, "toy/test.csv").err
 
 
-def test_bangla_pairs_still_get_the_default_task(real):
-    assert harness.predict("baseline/majority", [("আমি যাব", "আমি যাই")]).predictions.labels == [0]
+def test_bangla_pairs_are_pointed_to_bnpc_and_its_licence():
+    with pytest.raises(harness.HarnessError, match=r"--train-on.*bnpc, which is non-commercial"):
+        harness.predict("baseline/majority", [("আমি যাব", "আমি যাই")])
 
 
 @pytest.fixture

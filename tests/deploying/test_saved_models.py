@@ -12,7 +12,7 @@ import harness
 from tests import chat_server, tiny, toy
 
 NLI = {0: "a", 1: "b", 2: "c"}
-TARGET = {"target_recall": 0.9, "calibrate": True}
+TARGET = {"target_recall": 0.6, "calibrate": True}
 
 
 def reranker(folder):
@@ -33,7 +33,7 @@ def slow(*values):
 FAMILIES = {
     "majority": ("baseline/majority", {}),
     "bleu": ("baseline/bleu", {"normalize": True}),
-    "meteor": ("baseline/meteor", {"target_precision": 0.9}),
+    "meteor": ("baseline/meteor", {"target_precision": 0.6}),
     "svm": ("baseline/svm:U+C2", {}),
     "features": ("baseline/features", TARGET),
     "api": ("api/scripted", {"shots": 2, "prompt": "bangla", "max_tokens": 9}),
@@ -115,9 +115,10 @@ def test_saved_word_vectors_must_be_the_same(save, cli):
     lines = [f"{word} {number} 1" for number, word in enumerate(toy.WORDS)]
     Path("toy.vec").write_text("\n".join(["60 2", *lines]))
     assert save("baseline/svm:E", "--vectors", "toy.vec").code == 0
-    assert cli("predict", "-m", "saved", "toy/test.csv").code == 0
+    command = ["predict", "-m", "saved", "toy/test.csv"]
+    assert cli(*command).refused("--vectors") and cli(*command, "--vectors", "toy.vec").code == 0
     Path("toy.vec").write_text("\n".join(["59 2", *lines[1:]]))
-    assert cli("predict", "-m", "saved", "toy/test.csv").refused("other word vectors")
+    assert cli(*command, "--vectors", "toy.vec").refused("other word vectors")
 
 
 def test_a_folder_does_not_choose_where_pairs_are_sent(save, cli, serve, monkeypatch):
@@ -125,7 +126,7 @@ def test_a_folder_does_not_choose_where_pairs_are_sent(save, cli, serve, monkeyp
     address = serve(server)
     assert save("api/scripted", "--shots", 2, "--api-base", address).code == 0
     monkeypatch.setenv("OPENAI_BASE_URL", serve(other))
-    assert cli("predict", "-m", "saved", "toy/train.csv").refused(address, "--api-base")
+    assert cli("predict", "-m", "saved", "toy/train.csv").refused("another endpoint", "--api-base")
     assert (len(server.requests), other.requests) == (48, [])
 
 

@@ -111,7 +111,9 @@ def test_gaps_and_ties(score, sheets):
     gappy = save("r.csv", [rows[0], [*rows[1][:3], ""], rows[2][:3], *rows[4:]])
     alone = score(gappy)
     assert alone.json["raters"][0]["answered"] == 45 and "won't take this" in alone.err
-    both = score(gappy, sheets[1]).json
+    both = score(gappy, sheets[1], "-o", "both.json").json
+    (run,) = json.loads(Path("both.json").read_text())["runs"]
+    assert len(run["unanswered"]) == both["ties"]
     assert (both["majority_vote"]["n"], both["agreement"]["fleiss_pairs"]) == (48, 45)
     assert both["ties"] > 0 and not both["majority_vote"]["partial"]
 
@@ -152,7 +154,8 @@ def test_answers_that_do_not_give_the_predictions_are_not_shown():
 def test_people_and_bnpc_entries_are_ranked_together(cli, real):
     sample, whole = real.split("bnpc-human", "test"), real.split("bnpc", "test")
     (path,) = cli("human", "sheet", "--raters", 1).out.split()
-    save(path, filled(path, sample.labels, sample.pairs))
+    answers = np.where(np.arange(300) % 20, sample.labels, 1 - sample.labels)
+    save(path, filled(path, answers, sample.pairs))
     assert cli("human", "score", path, "-o", "people.json").code == 0
     predicted = np.where(np.arange(1394) % 3, whole.labels, 1 - whole.labels)
     harness.score(predicted, "bnpc", name="Model", output="model.json")
@@ -163,7 +166,7 @@ def test_people_and_bnpc_entries_are_ranked_together(cli, real):
         f1_score(sample.labels, predicted[sample.kept_rows], average="weighted")
     )
     assert [(r["kind"], r["rank"], r["score"]) for r in rows] == [
-        ("human", [1, 1], 1),
+        ("human", [1, 1], pytest.approx(f1_score(sample.labels, answers, average="weighted"))),
         ("other", [2, 2], expected),
     ]
     assert harness.score("model.json", "bnpc-human").score == expected

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.data.verdicts import parse_reply
 from harness.models.llm.prompt import load_prompt
-from harness.models.llm.replies import parse_reply
 from tests import chat_server, toy
 
 KEY = "sk-test-0123456789abcdef"

@@ -121,13 +121,12 @@ def test_a_file_that_was_trained_elsewhere_shows_when_it_is_named(sheet, entry):
     assert [(row["entry"], row["trained on"]) for row in rows] == [("a", "toy"), ("b", "starter")]
 
 
-def test_a_run_on_part_of_train_says_so_and_one_on_part_of_test_is_refused(
-    cli, sheet, entry, toy_task
-):
+def test_a_run_on_part_of_train_or_of_test_says_so(cli, sheet, entry, toy_task):
     (row,) = sheet(entry("a.json", {"train_size": 20, "partial": True}))
     assert row["entry"] == "a (train size 20)"
     limited = {"train_size": 20, "partial": True, "ids": [0, 1], "predictions": [0, 1]}
-    assert cli("export", entry("b.json", limited), "-t", toy_task).refused("partial")
+    (row,) = sheet(entry("b.json", limited))
+    assert row["entry"].endswith("(partial)") and not row["rank"]
 
 
 @pytest.mark.parametrize(

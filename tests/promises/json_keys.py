@@ -17,7 +17,7 @@ COMMANDS = {
     "predict": "predict test.csv -m baseline/features --train-on task.yaml",
     "tasks": "tasks",
     "evaluate a curve": "evaluate -m baseline/bleu -t task.yaml --train-size 8 --train-size 16",
-    "evaluate with a target": "evaluate -m baseline/bleu -t task.yaml --target-recall 0.9",
+    "evaluate with a target": "evaluate -m baseline/bleu -t task.yaml --target-recall 0.6",
     "tune": "tune -m baseline/bleu -t task.yaml --normalize --no-normalize",
     "ensemble": "ensemble bleu.json features.json -t task.yaml",
     "describe": "describe baseline/bleu -t task.yaml --board board",

@@ -52,9 +52,10 @@ def test_a_format_1_board(cli):
     assert (verified["runs_checked"], verified["outdated_ranks"]) == (2, ["kept"])
     rows = cli("board", *where).json["kept"]
     assert [(row["name"], row["rank"]) for row in rows] == [
-        ("baseline/bleu", [1, 1]),
-        ("By hand", [2, 2]),
+        ("By hand", [1, 1]),
         ("A reported row", None),
+        # It is implausibly perfect.
+        ("baseline/bleu", None),
     ]
 
 

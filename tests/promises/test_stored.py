@@ -68,7 +68,7 @@ def test_a_board():
     assert verified.passed and verified.found.runs_checked == 4
     rows = harness.board(TASK, board="board").records()
     assert {row["name"]: row["score"] for row in rows} == expected
-    assert all(row["rank"] for row in rows)
+    assert all(bool(row["rank"]) == (row["score"] < 1) for row in rows)
 
 
 def test_drawn_splits_hold_after_labels_are_corrected():

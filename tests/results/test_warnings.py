@@ -116,9 +116,8 @@ def test_one_doubtful_seed_among_several_shows_with_no_data_at_hand(on_board, wr
 
 
 def test_the_first_release_s_entries_get_their_warnings_with_no_data(catalogue):
-    perfect, *others = (
-        Leaderboard.open(Board([RELEASED / "board"]), catalogue).standings("kept").rows
-    )
+    rows = Leaderboard.open(Board([RELEASED / "board"]), catalogue).standings("kept").rows
+    *others, perfect = rows
     assert kinds(perfect.warnings) == ["implausibly_perfect"] and not perfect.interval_reliable
     assert not any(row.warnings for row in others)
 

@@ -97,7 +97,7 @@ def test_runs_of_different_recipes_are_not_merged_as_seeds(add, caplog):
     assert add(0, longer) == [0]
     assert add(0, usual, force=True) == [0]
     for force in (False, True):
-        with pytest.raises(harness.HarnessError, match="'epochs' is 5 there, and 9 here"):
+        with pytest.raises(harness.HarnessError, match="'epochs' is 5 in one, and 9 in another"):
             add(1, longer, force=force)
     # As a run that is older than the option records it.
     del usual["warmup_ratio"]

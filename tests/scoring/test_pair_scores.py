@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 from sklearn.calibration import calibration_curve
-from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 from harness.config import DecisionOptions
-from harness.errors import HarnessError
 from harness.models.protocol import Predictions
-from harness.scoring.decisions import Decision, fit_decision, threshold_for
+from harness.scoring.decisions import Decision, fit_decision
 from harness.scoring.metrics import rounded_scores, score_metrics, shortest_scores
 
 
@@ -54,33 +53,6 @@ def test_rounding_takes_no_score_across_its_threshold():
     assert shortest_scores([1e6 + 0.25, 1e6 + 0.5], False, 0) == [1e6 + 0.25, 1e6 + 0.5]
 
 
-@pytest.mark.parametrize("metric", ["precision", "recall"])
-def test_a_target_gets_the_best_threshold_that_meets_it(metric):
-    gold, logits = world()
-    scores = logits.round(1)
-    curve = dict(zip(("precision", "recall"), precision_recall_curve(gold, scores), strict=False))
-    threshold, reached = threshold_for({metric: 0.9}, scores, gold)
-    (other,) = curve.keys() - {metric}
-    assert reached[metric] >= 0.9
-    assert reached[other] == pytest.approx(curve[other][:-1][curve[metric][:-1] >= 0.9].max())
-    assert reached["precision"] == pytest.approx(gold[scores >= threshold].mean())
-
-
-def test_a_few_lucky_pairs_reach_no_target_and_the_best_possible_can_be_asked_for(caplog):
-    gold = np.array([1] * 5 + [0, 1] * 20)
-    scores = -np.arange(len(gold), dtype=float)
-    with pytest.raises(
-        HarnessError, match=r"best possible precision is 0\.7272, at a recall of 0\.32"
-    ):
-        threshold_for({"precision": 0.95}, scores, gold)
-    assert threshold_for({"precision": 0.7272}, scores, gold)[0] == -10.5
-    assert "rests on only 11 validation pairs" in caplog.text
-    with pytest.raises(HarnessError, match=r"and a recall of 0\.9 .* is 0\.561|is 0\.5609"):
-        threshold_for({"precision": 0.7, "recall": 0.9}, scores, gold)
-    with pytest.raises(HarnessError, match="only 5 paraphrases"):
-        threshold_for({"recall": 0.9}, scores[:6], gold[:6])
-
-
 @pytest.mark.parametrize("field", ["probabilities", "scores"])
 def test_calibration_finds_the_true_probabilities_and_keeps_the_answers(field):
     def overconfident(logits):
@@ -88,7 +60,9 @@ def test_calibration_finds_the_true_probabilities_and_keeps_the_answers(field):
         return Predictions((logits > 1).astype(int).tolist(), **{field: values.tolist()})
 
     (gold, logits), (_, others) = world(5000), world(seed=1)
-    decision = fit_decision(overconfident(logits), gold, DecisionOptions(calibrate=True))
+    decision = fit_decision(
+        overconfident(logits), gold, range(5000), DecisionOptions(calibrate=True)
+    )
     assert Decision.model_validate(json.loads(json.dumps(decision.to_json()))) == decision
     calibrated = replace(
         overconfident(others), **decision.changes_to(overconfident(others), "labels")
@@ -100,5 +74,5 @@ def test_calibration_finds_the_true_probabilities_and_keeps_the_answers(field):
 @pytest.mark.parametrize(("scores", "expected"), [([0, 0, 1, 1], 0.75), ([3, 3, 3, 3], 0.5)])
 def test_calibration_is_never_certain(scores, expected):
     scored = Predictions([0] * 4, scores=scores)
-    decision = fit_decision(scored, [0, 0, 1, 1], DecisionOptions(calibrate=True))
+    decision = fit_decision(scored, [0, 0, 1, 1], range(4), DecisionOptions(calibrate=True))
     assert decision.changes_to(scored)["probabilities"][-1] == pytest.approx(expected, abs=1e-3)

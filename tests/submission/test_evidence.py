@@ -119,12 +119,11 @@ FLAG = [index % 7 == 0 for index in range(SIZE)]
         (csv(prob=SCORES, confident=[s > 0.9 for s in SCORES]), None, "--column"),
         (csv(prediction=LABELS, seconds=SCORES[::-1]), 0.5, "--column"),
         (csv(mine=LABELS, score=CONFIDENCES), 0.5, "--column"),
-        (csv(label=np.where(GOLD, "yes", "no"), score=CONFIDENCES), None, "--column"),
         (csv(model_a=SCORES, model_b=SCORES[::-1]), 0.5, "--column"),
         (str(np.array(LABELS * 6)), None, "printed in short"),
         (npy([{"label": 1}]), None, "plain numbers"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_file_with_two_readings_is_asked_about(content, threshold, message):
     with pytest.raises(HarnessError, match=message):

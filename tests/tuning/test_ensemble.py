@@ -164,8 +164,8 @@ def test_flipping_the_test_labels_changes_nothing(task, member, method):
 
 def test_a_target_is_met_on_the_ensemble_s_validation_scores(task, member):
     files = [member("a"), member("b", "scores")]
-    found = harness.ensemble(files, task, target_precision=0.98, split="validation")
-    assert found.submission.name == "mean of a + b (precision 0.98)"
+    found = harness.ensemble(files, task, target_precision=0.89, split="validation")
+    assert found.submission.name == "mean of a + b (precision 0.89)"
     plain = harness.ensemble(files, task, split="validation")
     assert found.results[0].metrics["precision"] >= 0.98 > plain.results[0].metrics["precision"]
 

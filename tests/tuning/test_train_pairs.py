@@ -104,10 +104,10 @@ def test_even_one_test_pair_swapped_and_respelt_is_left_out_and_counted(cli):
     assert warning.kind == "test_pairs_in_training" and "1 of 384" in warning.message
 
 
-def test_validation_pairs_in_the_file_are_said_too(cli, dial, toy_task):
+def test_validation_pairs_in_the_file_are_left_out_too(cli, dial, toy_task):
     toy.write_csv(Path("more.csv"), toy.rows("validation", 3))
     finished = cli("evaluate", "-m", "dial", "-t", toy_task, "--extra-train", "more.csv")
-    assert "3 of the 32 pairs of toy validation" in finished.err
+    assert "Validation pairs are left out of --extra-train: 3." in finished.err
 
 
 def test_a_task_gives_its_train_split(dial, toy_task):
@@ -121,7 +121,7 @@ def test_seeds_with_and_without_extra_pairs_are_not_averaged(dial, toy_task):
     more = harness.evaluate(
         "dial", toy_task, seed=1, extra_train=toy.write_csv(Path("m.csv"), MORE)
     )
-    with pytest.raises(harness.HarnessError, match="'extra_train' is None there"):
+    with pytest.raises(harness.HarnessError, match="'extra_train' is None in one"):
         harness.submit(more, add=True, board="board")
 
 

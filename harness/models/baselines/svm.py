@@ -107,7 +107,7 @@ class NgramSvm:
 
     def fit(self, train: Split, validation: Split) -> None:
         if len(train) > MAX_TRAINING_PAIRS:
-            log.warning("The SVM trains on a stratified %d of the pairs.", MAX_TRAINING_PAIRS)
+            log.info("The SVM trains on a stratified %d of the pairs.", MAX_TRAINING_PAIRS)
             train = train.take(stratified_sample(train, MAX_TRAINING_PAIRS))
         inputs, _ = self._matrix(train.pairs)
         self.boundary, self.training_pairs = _Boundary.fit(inputs, train.labels), len(train)

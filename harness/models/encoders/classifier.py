@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from harness.data.roles import LABEL_NAMES, label_from_word
 from harness.data.split import Pair, Split
@@ -18,6 +18,7 @@ from harness.models.hub import pretrained
 from harness.models.hub.pretrained import Details
 from harness.models.hub.tokenizer_checks import TokenizerCheck
 from harness.models.protocol import Job, Predictions
+from harness.models.spec import SavedRecord
 from harness.models.thresholded import Scored, Thresholded, ThresholdedVerdict
 from harness.scoring.metrics import Floats
 from harness.training.forward import PaddedForward, choose_forward
@@ -60,9 +61,14 @@ class SequenceClassifier:
         if getattr(text_config, "pad_token_id", None) is None or not has_special_tokens:
             text_config.pad_token_id = self.tokenizer.pad_token_id
         auto_class = transformers.AutoModelForSequenceClassification
-        return pretrained.load_weights(
+        model, fresh = pretrained.load_weights(
             self.job, auto_class, self.weights_dtype, config=config, ignore_mismatched_sizes=True
         )
+        # The harness applies a saved threshold itself, to the probabilities that were evaluated.
+        if own_bias := SavedRecord.in_config(config.to_dict(), self.job.source).head_bias:
+            bias = _output_layer(model).bias
+            bias.data = bias.new_tensor(own_bias)
+        return model, fresh
 
     @property
     def weights_dtype(self) -> torch.dtype:
@@ -128,6 +134,10 @@ class Classifier(SequenceClassifier):
     def predict(self, pairs: Sequence[Pair]) -> Predictions:
         classes = paraphrase_classes(self.model.config.id2label, self.job.options.label_map)
         return Predictions.from_probabilities(*self.probability_of(classes, pairs))
+
+    def fold_threshold(self, log_odds: float) -> list[float] | None:
+        classes = paraphrase_classes(self.model.config.id2label, self.job.options.label_map)
+        return _fold_threshold(self.model, classes, log_odds)
 
 
 class CrossEncoder(SequenceClassifier, Thresholded):
@@ -212,6 +222,14 @@ class CrossEncoderLearner(_TwoWayHead):
     def predict(self, pairs: Sequence[Pair]) -> Predictions:
         return Predictions.from_probabilities(*self.probability_of([1], pairs))
 
+    def fold_threshold(self, log_odds: float) -> list[float] | None:
+        own_bias = _fold_threshold(self.model, [1], log_odds)
+        # An adapter has its own copy of the head, whose bias alone has this shape.
+        for weights in self._adapter.weights.values() if self._adapter and own_bias else ():
+            if weights.shape == (2,):
+                weights[1] -= log_odds
+        return own_bias
+
     def save_weights(self, folder: Path) -> None:
         # peft can't load an adapter of an adapter, so that is saved as a whole model.
         if self._adapter and not pretrained.adapted_model(self.job):
@@ -225,6 +243,20 @@ def _output_layer(model: Any) -> Any:
     """The last with two outputs. Under LoRA, that is the copy which is trained."""
     layers = [module for module in model.modules() if isinstance(module, torch.nn.Linear)]
     return [layer for layer in layers if layer.out_features == 2][-1]
+
+
+def _fold_threshold(model: Any, classes: Sequence[int], log_odds: float) -> list[float] | None:
+    bias = _output_layer(model).bias if model.config.num_labels == 2 else None
+    if bias is None:
+        log.warning(
+            "This head has no two-way bias to hold the threshold. Outside the harness, compare its "
+            "probability of a paraphrase with %.6g.",
+            expit(log_odds),
+        )
+        return None
+    own_bias: list[float] = bias.tolist()
+    bias.data[classes[0]] -= log_odds
+    return own_bias
 
 
 @torch.no_grad()

@@ -140,6 +140,9 @@ class Embedding(Thresholded):
         return Scored(cosines, details)
 
     def save(self, folder: Path) -> None:
+        # So that a plain `encode` of the saved model gives the vectors that were evaluated.
+        self.encoder.model.default_prompt_name = self.encoder.prompt_name
+        self.encoder.model.similarity_fn_name = "cosine"
         self.encoder.model.save(str(folder), create_model_card=False)
 
 
@@ -191,9 +194,6 @@ class BiEncoderLearner(Embedding):
     def finish(self, best: Round, validation: Split, frozen_score: float) -> None:
         if self._adapters:
             self._adapters.merge()
-        # So that a plain `encode` of the saved model gives the vectors that were evaluated.
-        self.encoder.model.default_prompt_name = self.encoder.prompt_name
-        self.encoder.model.similarity_fn_name = "cosine"
         cosines = self.score_validation(validation.pairs)
         self.threshold = smoothed_threshold(
             cosines, validation.labels, self.job.metric, frozen_score

@@ -15,7 +15,7 @@ import numpy as np
 
 from harness.data.split import Pair, Split
 from harness.models.hub.pretrained import Details
-from harness.models.protocol import FittedModel, Job, Predictions, TrainableModel
+from harness.models.protocol import FittedModel, Job, ModelWithHead, Predictions, TrainableModel
 from harness.scoring.decisions import smoothed_threshold
 from harness.scoring.metrics import roc_auc, score
 from harness.training import standard
@@ -83,6 +83,9 @@ class FineTuned:
 
     def save(self, folder: Path) -> None:
         self.kept.save(folder)
+
+    def fold_threshold(self, log_odds: float) -> list[float] | None:
+        return self.kept.fold_threshold(log_odds) if isinstance(self.kept, ModelWithHead) else None
 
     def learnt(self) -> dict[str, Any] | None:
         return self.kept.learnt() if isinstance(self.kept, FittedModel) else None

@@ -15,10 +15,11 @@ import openai
 
 from harness.config import ModelOptions
 from harness.data.split import Pair
+from harness.data.verdicts import parse_reply
 from harness.errors import HarnessError, first_line
 from harness.files import digest, require_writable_folder, slug
 from harness.models.llm.prompted import Prompted
-from harness.models.llm.replies import Messages, Reply, ReplyCache, parse_reply
+from harness.models.llm.replies import Messages, Reply, ReplyCache
 from harness.models.protocol import Job, Predictions, speed
 from harness.progress import progress_bar
 from harness.text.words import letters_and_digits

@@ -33,6 +33,8 @@ _QUESTION = matching(
 class PromptFile(Document):
     """How a language model is asked."""
 
+    is_typed_by_hand = True
+
     name: Annotated[str, Field(max_length=60)]
     version: Annotated[int, Field(ge=1), WHOLE]
     question: Annotated[str, *_QUESTION]

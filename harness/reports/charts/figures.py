@@ -51,7 +51,7 @@ Curves = Mapping[str, Mapping[int, Result]]
 
 def of_table(kind: str, table: Standings, request: Request, width: str | None) -> Figure:
     for caution in table.cautions:
-        log.warning("%s", caution)
+        log.info("Note: %s", caution)
     title, points = f"{table.title} {table.split}", WIDTHS[width or "column"]
     if not with_papers_as_rows(table):
         raise HarnessError(f"{title} has no rows. {hidden_in_words(table)}")
