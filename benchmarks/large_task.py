@@ -31,7 +31,7 @@ def prepare_with_harness(file: str) -> None:
     config, _ = configure({}, catalogue, file)
     experiment = Experiment(resolve_model(MODEL, ModelOptions()), config)
     (one,) = plan(experiment, catalogue)
-    target = load_target(one.test_on[0], config, catalogue)
+    target = load_target(one.test_on[0], experiment, catalogue)
     training = load_training(one, [target], experiment, catalogue)
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
     with torch.device("meta"):

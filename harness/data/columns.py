@@ -25,13 +25,15 @@ from harness.data.roles import (
 )
 from harness.data.split import HIDDEN_LABEL, SPLIT_WORDS, Split
 from harness.errors import HarnessError, UsageError, quoted, some_of
-from harness.formats.sheet import SEARCH_ROWS, Sheet, parse_number, trimmed
+from harness.formats.sheet import SEARCH_ROWS, Sheet, column_key, parse_number, trimmed
 from harness.records import Record
 
 log = logging.getLogger(__name__)
 
 _GROUP = Role("group")
-_SPLIT = Role("split", "split")
+_SPLIT = Role("split", "(data)?split|partition|subset|set|fold")
+# A column of splits may have a few strays, which are then refused by their rows.
+_MOST_SPLIT_VALUES = 6
 _KEEP = Role("keep")
 _NAME = re.compile(r"\w+([ .-]\w+)?")
 # A corpus may name who labelled each pair, and repeat a few.
@@ -138,11 +140,15 @@ def present_tags(table: Sheet, columns: Columns) -> list[str]:
 
 
 def find_split_column(table: Sheet, columns: Columns) -> str | None:
-    """One headed `split`, or one of any name, such as `fold`, that holds only splits' names."""
+    """One headed `split`, or one of any name, such as `fold`, that holds splits' names."""
     table = corpus_roles(table, columns).table
     for column, name in enumerate(table.header):
-        cells = (cell.strip().lower() for cell in table.cells(column))
-        if _SPLIT.is_called(name) or (name.strip() and all(cell in SPLIT_WORDS for cell in cells)):
+        values = {cell.strip().lower() for cell in table.cells(column)}
+        named = len(values & SPLIT_WORDS.keys())
+        is_evident = (
+            named >= (1 if _SPLIT.is_called(name) else 2) and len(values) <= _MOST_SPLIT_VALUES
+        )
+        if column_key(name) == "split" or (is_evident and name.strip()):
             return name
     return None
 

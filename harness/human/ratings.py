@@ -1,5 +1,6 @@
 """From five-point ratings to labels, by BnPC's rule: a mean over 0.5 is a paraphrase."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -133,18 +134,26 @@ def _from_rows(roles: Assignment, scale: Scale) -> Ratings:
     rater, rating, first, second = (
         roles.only(role, remedy) for role in (RATER, _RATING, SENTENCE1, SENTENCE2)
     )
-    raters = list(dict.fromkeys(table.cells(rater)))
+    if not table.rows:
+        raise HarnessError(f"{table.source} has a header and no ratings. Add rows under it.")
     by_pair: dict[Pair, dict[str, Row]] = {}
     for row in table.rows:
-        rows = by_pair.setdefault((row.cells[first], row.cells[second]), {})
-        earlier = rows.setdefault(row.cells[rater], row)
+        name, *pair = (_without_spacing(row.cells[at]) for at in (rater, first, second))
+        if not (name and all(pair)):
+            raise table.fault(row, "it lacks its rater or a sentence. Mend it, or remove it.")
+        earlier = by_pair.setdefault((pair[0], pair[1]), {}).setdefault(name, row)
         if earlier.cells[rating] != row.cells[rating]:
             fault = f"its rater answered this pair otherwise in {table.place(earlier)}. Keep one."
             raise table.fault(row, fault)
+    raters = list(dict.fromkeys(map(_without_spacing, table.cells(rater))))
     values = np.full((len(by_pair), len(raters)), np.nan)
-    kept = set(range(table.width)) - {rater, rating}
+    kept = {at for at, name in enumerate(table.header) if name.strip()} - {rater, rating}
     for place, rows in enumerate(by_pair.values()):
-        kept = {at for at in kept if len({row.cells[at] for row in rows.values()}) == 1}
+        kept = {
+            at
+            for at in kept
+            if len({_without_spacing(row.cells[at]) for row in rows.values()}) == 1
+        }
         for name, row in rows.items():
             word = label_from_word(row.cells[rating])
             value = scale.read(row.cells[rating], table, row) if word is None else word
@@ -152,6 +161,10 @@ def _from_rows(roles: Assignment, scale: Scale) -> Ratings:
     others = sorted(kept)
     cells = [[next(iter(rows.values())).cells[at] for at in others] for rows in by_pair.values()]
     return Ratings(raters, values, [table.header[at] for at in others], cells)
+
+
+def _without_spacing(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).split())
 
 
 def _rater_columns(table: Sheet, names: Sequence[str]) -> tuple[Sheet, list[int]]:

@@ -39,6 +39,9 @@ def test_a_column_of_splits_is_used_under_any_name():
     rows = [(*row, fold) for row, fold in zip(ROWS, folds, strict=True)]
     file = toy.write_csv(Path("c.csv"), rows, ["sentence1", "sentence2", "label", "fold"])
     assert list(harness.load_task(file)["test"].pairs) == [row[:2] for row in ROWS[76:]]
+    file.write_text(file.read_text().replace(",train", ",trian"))
+    with pytest.raises(harness.HarnessError, match="'trian' under 'fold' is not train"):
+        harness.load_task(file)
 
 
 def test_a_row_for_each_rater_goes_through_aggregate(cli):
@@ -60,6 +63,10 @@ def test_a_row_for_each_rater_goes_through_aggregate(cli):
     corpus = harness.human_aggregate(file, "labelled.csv")
     assert corpus.header == ["id", "text1", "text2", "label", "mean_rating"]
     assert [tuple(row[1:4]) for row in corpus.rows] == ROWS
+    rows[1] = (*rows[1][:5], f" {rows[1][5]}\xa0")
+    assert harness.human_aggregate(toy.write_csv(file, rows, header)).rows == corpus.rows
+    with pytest.raises(harness.HarnessError, match="line 290: it lacks its rater"):
+        harness.human_aggregate(toy.write_csv(file, [*rows, ["Total", "", "", 5, "", ""]], header))
 
 
 def test_an_inverted_rater_is_named(cli):

@@ -41,7 +41,7 @@ def test_no_trial_predicts_the_test_split(dial, toy_task, monkeypatch):
     loaded = []
 
     def watched(task, scope, catalogue):
-        loaded.append((scope.split, len({call["epochs"] for call in dial("predict")})))
+        loaded.append((scope.config.split, len({call["epochs"] for call in dial("predict")})))
         return load_target(task, scope, catalogue)
 
     monkeypatch.setattr("harness.runs.experiments.load_target", watched)
