@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import regex
 
-from harness.formats.tables import batched
 from harness.reports.table import Number, Table, text_of
 
 log = logging.getLogger(__name__)
@@ -53,7 +52,10 @@ _GAP = 1.4
 _NARROWEST_TEXT = 17
 # Bold type is this much wider, and so are most words.
 _STRETCH = 1.16
-_ROWS_IN_A_FLOAT = 30
+# What a page holds of rows and of the caption, and how many letters a line of that has.
+_LINES_IN_A_FLOAT, _CAPTION_LINE = 38, 80
+# In the room of one line of \small.
+_SCRIPTSIZE_LINES = 1.3
 _LONGEST_CAPTION = 1200
 
 
@@ -79,7 +81,7 @@ def as_latex(table: Table) -> str:
     parts = [
         _float(table, columns, rows, next(captions))
         for columns in _blocks(table)
-        for rows in list(batched(range(len(table.rows)), _ROWS_IN_A_FLOAT)) or [[]]
+        for rows in _rows_of_floats(table, columns, _LINES_IN_A_FLOAT - end // _CAPTION_LINE)
     ]
     if rest := caption[end:]:
         remarks = _breakable(f"More on the table of {table.title}: {rest}")
@@ -108,6 +110,33 @@ def _blocks(table: Table) -> list[list[_Column]]:
     return blocks
 
 
+def _rows_of_floats(table: Table, columns: Sequence[_Column], room: int) -> list[list[int]]:
+    """`room` is in lines, of which a row takes several where its text wraps."""
+    wrapped, taken = _wrapping(columns)
+    page = _PAGE
+    if _total(column.least_width for column in columns) > _PAGE:
+        page, room = _WIDEST, int(room * _SCRIPTSIZE_LINES)
+    letters = int(max((page - taken) / max(len(wrapped), 1), _NARROWEST_TEXT) / _STRETCH)
+    floats: list[list[int]] = [[]]
+    used = 0
+    for number, row in enumerate(table.rows):
+        texts = [text_of(row[column.number]) for column in wrapped]
+        lines = max([1, *(len(textwrap.wrap(text, letters)) for text in texts)])
+        if floats[-1] and used + lines > room:
+            floats.append([])
+            used = 0
+        floats[-1].append(number)
+        used += lines
+    return floats
+
+
+def _wrapping(columns: Sequence[_Column]) -> tuple[list[_Column], float]:
+    """The columns whose text wraps, and the width that the others take."""
+    is_too_wide = _total(column.width for column in columns) > _PAGE
+    wrapped = [one for one in columns if is_too_wide and one.least_width < one.width]
+    return wrapped, _total(0 if column in wrapped else column.width for column in columns)
+
+
 def _column(table: Table, number: int) -> _Column:
     values = [row[number] for row in table.rows if text_of(row[number])]
     is_numeric = all(isinstance(value, int | Number) for value in values)
@@ -123,12 +152,11 @@ def _total(widths: Iterable[float]) -> float:
 def _float(table: Table, columns: Sequence[_Column], rows: Sequence[int], caption: str) -> str:
     width = _total(column.width for column in columns)
     least = _total(column.least_width for column in columns)
-    wrapped = [one for one in columns if width > _PAGE and one.least_width < one.width]
+    wrapped, taken = _wrapping(columns)
     # In a paper of two columns, the starred one spans both.
     environment = "table" if width <= _COLUMN else "table*"
     # Those that wrap share what the others leave of the line.
-    taken = _total(0 if column in wrapped else column.width for column in columns) / 2
-    paragraph = rf"p{{\dimexpr(\linewidth-{taken:.1f}em)/{len(wrapped)}\relax}}"
+    paragraph = rf"p{{\dimexpr(\linewidth-{taken / 2:.1f}em)/{len(wrapped)}\relax}}"
     alignments = [
         paragraph if one in wrapped else "r" if one.is_numeric else "l" for one in columns
     ]

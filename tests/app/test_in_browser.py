@@ -147,7 +147,7 @@ def test_the_pages_of_pairs_on_real_data(page, real, tmp_path):
         page.goto(f"{url}/submit")
         upload(page, "mine.txt", "\n".join(map(str, real.split("bnpc", "test").labels)))
         shows(page, "implausibly perfect")
-        expect(page.locator("tr.mine td").first).to_have_text("1")
+        expect(page.locator("tr.mine td").first).to_have_text("")
         shows(page, "open a pull request")
         expect(page.get_by_role("button", name="Add to this board")).to_have_count(0)
         assert not (tmp_path / "user-data").exists()

@@ -69,5 +69,5 @@ def test_letters_that_pdflatex_lacks_are_warned_of(caplog):
 
 
 def test_a_table_of_22_rows_is_one_float():
-    text = as_latex(grid([NAMES[1]] * 22, ["P", "R", "F1"]))
+    text = as_latex(grid(["Multilingual MiniLM (fine-tuned)"] * 22, ["P", "R", "F1"]))
     assert text.count(r"\begin{table*}") == 1 and "continued" not in text
