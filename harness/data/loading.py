@@ -20,6 +20,7 @@ from harness.data.columns import (
 )
 from harness.data.derived import add_negatives, controlled_splits, rectified, sample_of
 from harness.data.download import PinnedFile
+from harness.data.roles import parse_label
 from harness.data.sampling import draw_splits, recorded_splits
 from harness.data.sources import read_file, read_source, read_sources
 from harness.data.split import Split, concatenate, join_files
@@ -102,7 +103,7 @@ class SplitLoader:
         split = join_files([self._read_one(table, name) for table in tables])
         self._check_count(name, "rows", len(split.kept_rows or split), task.source(name).rows)
         if task.is_own_file(name):
-            _warn_of_signs(split, " + ".join(table.source for table in tables), task.columns)
+            _warn_of_signs(split, " + ".join(table.source for table in tables), task)
         return self._with_own_tags(split) if name == "test" else split
 
     def _read_one(self, table: Sheet, name: str) -> Split:
@@ -180,10 +181,19 @@ def _all_labelled(label: int, table: Sheet, columns: Columns, name: str) -> Spli
     return replace(split, labels=np.full(len(split), label, np.int64))
 
 
-def _warn_of_signs(split: Split, source: str, columns: Columns) -> None:
-    signs = missing_sentences(split.pairs)
-    # Whoever has said what the labels mean has thought about it.
-    if not columns.labels:
+def _warn_of_signs(split: Split, source: str, task: Task) -> None:
+    signs, labels = missing_sentences(split.pairs), task.columns.labels
+    # Whoever has said what the labels mean has thought about it, but perhaps for another file.
+    is_turned_by_flag = task.file is None and any(
+        {parse_label(text), label} == {0, 1} for text, label in labels.items()
+    )
+    if is_turned_by_flag and inverted_labels(split):
+        raise HarnessError(
+            f"With --labels, the labels of {source} seem inverted. That flag is for every data "
+            "file of a command. To say it of one, write its task file: harness tasks FILE "
+            "--labels ... -o task.yaml."
+        )
+    if not labels:
         signs += inverted_labels(split)
     for sign in signs:
         log.warning("%s: %s", source, sign)

@@ -84,12 +84,15 @@ def _names(submissions: Sequence[Submission]) -> list[str]:
 
 
 def _in_id_order(run: Run, catalogue: Catalogue) -> Run:
-    _, predicted = gold_and_predicted(run, catalogue)
+    # Scoring an unanswered pair as wrong takes its gold label, which no vote may depend on.
+    _, predicted = gold_and_predicted(run.replace(unanswered=None), catalogue)
+    unanswered = set(run.unanswered or ())
     order = np.argsort(run.ids).tolist() if run.ids else range(len(predicted))
     is_whole = len(predicted) == len(catalogue.split(run.task, run.split))
     return run.replace(
         ids=None if is_whole else sorted(run.ids or []),
         predictions=predicted.tolist(),
+        unanswered=[new for new, old in enumerate(order) if old in unanswered] or None,
         upstream=None,
         probabilities=_taken(run.probabilities, order),
         scores=_taken(run.scores, order),

@@ -87,6 +87,9 @@ def test_the_task_s_labels_do_not_invert_an_extra_file(cli):
     toy.write_csv(Path("extra.csv"), [(a, b, 1 - y) for a, b, y in extra])
     with pytest.raises(harness.HarnessError, match="seem inverted"):
         harness.evaluate("baseline/features", "odd", **options)
+    plain = toy.write_csv(Path("plain.csv"), extra)
+    with pytest.raises(harness.HarnessError, match=r"plain\.csv seem inverted"):
+        harness.evaluate("baseline/features", "odd", train_on=plain, labels="0=1,1=0")
 
 
 @pytest.mark.parametrize("first_cell", [str, "T-{}".format])

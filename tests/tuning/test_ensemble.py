@@ -223,3 +223,15 @@ def test_namesakes_are_told_apart_and_an_ensemble_can_be_a_member(toy_task):
     inner = harness.ensemble(members)
     assert inner.submission.members == ["baseline/bleu (normalize)", "baseline/bleu (no normalize)"]
     assert harness.ensemble([inner, members[0]]).score == inner.score == 1
+
+
+def test_an_unanswered_pair_brings_no_gold_label_into_the_vote(toy_task):
+    def member(name, wrong, **fields):
+        labels = [label ^ (place == wrong) for place, label in enumerate(toy.labels("test"))]
+        run = {"task": "toy", "split": "test", "train_on": [], "seed": 0, "predictions": labels}
+        Path(name).write_text(json.dumps({"format": 1, "name": name, "runs": [run | fields]}))
+        return name
+
+    members = [member("a.json", 1, unanswered=[0]), member("b.json", 0), member("c.json", 2)]
+    (run,) = harness.ensemble(members, toy_task, method="majority").submission.runs
+    assert run.predictions == toy.labels("test")

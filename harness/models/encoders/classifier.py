@@ -65,8 +65,8 @@ class SequenceClassifier:
             self.job, auto_class, self.weights_dtype, config=config, ignore_mismatched_sizes=True
         )
         # The harness applies a saved threshold itself, to the probabilities that were evaluated.
-        if own_bias := SavedRecord.in_config(config.to_dict(), self.job.source).head_bias:
-            bias = _output_layer(model).bias
+        own_bias = SavedRecord.in_config(config.to_dict(), self.job.source).head_bias
+        if own_bias and (bias := _two_way_bias(model)) is not None:
             bias.data = bias.new_tensor(own_bias)
         return model, fresh
 
@@ -245,8 +245,12 @@ def _output_layer(model: Any) -> Any:
     return [layer for layer in layers if layer.out_features == 2][-1]
 
 
+def _two_way_bias(model: Any) -> Any:
+    return _output_layer(model).bias if model.config.num_labels == 2 else None
+
+
 def _fold_threshold(model: Any, classes: Sequence[int], log_odds: float) -> list[float] | None:
-    bias = _output_layer(model).bias if model.config.num_labels == 2 else None
+    bias = _two_way_bias(model)
     if bias is None:
         log.warning(
             "This head has no two-way bias to hold the threshold. Outside the harness, compare its "
